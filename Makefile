@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .SILENT:
 .PHONY: help demo test perf kernel kselftest install deb dist apply export lint \
-	stock bench test-upstream each-patch clean
+	stock bench test-upstream each-patch portability test-install clean
 
 # $(call prepare,GROUPS): the packages that a target needs, then the tree.
 prepare = scripts/install-packages $(1) && scripts/apply
@@ -94,6 +94,16 @@ test-upstream: perf stock
 each-patch:
 	$(call prepare,test)
 	scripts/build-each-patch
+
+## make portability        build with clang, for four more targets, with defconfig, and the docs
+portability:
+	$(call prepare,portability)
+	scripts/portability
+
+## make test-install       follow the README in a fresh Debian, as root and as a user
+test-install:
+	scripts/install-packages test-install
+	scripts/test-install
 
 ## make clean              remove what was built; keeps build/linux and the caches
 clean:

@@ -43,6 +43,21 @@ private_apt() (
 	apt-get -c "$state/apt.conf" -q update >&2 && apt-get -c "$state/apt.conf" -q "$@" >&2
 )
 
+# unpack_debian_packages FOLDER DEB_ARCH PACKAGE...: once, and without installing them.
+unpack_debian_packages() (
+	lock "$1.lock"
+	[ ! -d "$1" ] || exit 0
+
+	say "Fetching ${*:3} for $2"
+	rm -rf "$1.partial"
+	mkdir "$1.partial"
+	cd "$1.partial"
+	private_apt deb bookworm "$2" download "${@:3}"
+	for package in ./*.deb; do dpkg-deb -x "$package" .; done
+	rm ./*.deb
+	mv "$1.partial" "$1"
+)
+
 has_sha256() { [ -f "$1" ] && [ "$(sha256sum <"$1")" = "$2  -" ]; }
 
 # fetch_debian_source SUITE PACKAGE=VERSION FILE SHA256

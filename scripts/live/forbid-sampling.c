@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs a command as a container runtime would, with perf_event_open() refused. */
+/*
+ * Runs a command with perf_event_open() refused: as a container runtime would,
+ * or with -DREFUSAL=EACCES as Debian's perf_event_paranoid of 3 does.
+ */
 #include <err.h>
 #include <errno.h>
 #include <stddef.h>
@@ -9,12 +12,16 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 
+#ifndef REFUSAL
+#define REFUSAL EPERM
+#endif
+
 int main(int argc, char **argv)
 {
 	struct sock_filter filter[] = {
 		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
 		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
-		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | REFUSAL),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 	};
 	struct sock_fprog program = { sizeof(filter) / sizeof(filter[0]), filter };
