@@ -16,13 +16,7 @@ record() {
 
 # Prints "verdict|members" for the top line of $work/perf.data.
 answer() {
-	"$BUILD/perf" c2c report -i "$work/perf.data" --json | tee "$work/report.json" | jq -r '
-		if .contention then
-			.lines[0] | .verdict + "|" +
-			(.accesses | unique_by(.offset) | map(.path // "?") | join(","))
-		else
-			"none"
-		end' | sed 's/long int/long/g'
+	"$BUILD/perf" c2c report -i "$work/perf.data" --json | tee "$work/report.json" | corpus_answer
 }
 
 # Prints "source|twin|verdict|members" for each program.
