@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .SILENT:
 .PHONY: help demo test perf kernel kselftest install deb dist apply export lint \
-	stock bench test-upstream each-patch portability test-install clean
+	stock bench fuzz test-upstream each-patch portability test-install clean
 
 # $(call prepare,GROUPS): the packages that a target needs, then the tree.
 prepare = scripts/install-packages $(1) && scripts/apply
@@ -85,6 +85,12 @@ bench:
 	scripts/build-perf >&2
 	scripts/build-stock-perf >&2
 	scripts/bench-all $(BENCH)
+
+## make fuzz [TARGETS=...] fuzz what takes outside bytes, for CPU_SECONDS (1800) each
+fuzz:
+	$(call prepare,fuzz)
+	scripts/build-sanitized-perf asan
+	scripts/fuzz/run
 
 ## make test-upstream      fail on any of upstream's perf tests that only stock passes
 test-upstream: perf stock
