@@ -75,6 +75,22 @@ static noinline __used void set_rx(struct pair *pair)
 	pair->rx = 1;
 }
 
+struct spinlock {
+	u32 word;
+	u32 owner;
+};
+
+/* As glibc's own code sees a mutex. */
+static union {
+	struct spinlock	lock;
+	char		bytes[8];
+} *unnamed __used;
+
+static noinline __used void set_owner(typeof(unnamed) mutex)
+{
+	mutex->lock.owner = 1;
+}
+
 struct fixture {
 	struct perf_env		env;
 	struct machine		*machine;
@@ -93,7 +109,7 @@ static void touch(struct fixture *f, u64 ip, u32 offset, u64 samples)
 	};
 }
 
-/* Uses up the probes. @expected lists "offset:path", with a mark on locks and atomics. */
+/* Uses up the probes. @expected lists "offset:path", with a mark on locks. */
 static bool line_is(struct fixture *f, const void *addr, const char *expected)
 {
 	struct c2c_layout_query query = {
@@ -114,8 +130,7 @@ static bool line_is(struct fixture *f, const void *addr, const char *expected)
 	for (size_t i = 0; i < layout.nr_members; i++) {
 		const struct c2c_member *m = &layout.members[i];
 
-		strbuf_addf(&found, "%d:%s%s\n", (int)m->offset, m->path,
-			    m->lock ? "(lock)" : m->atomic ? "(atomic)" : "");
+		strbuf_addf(&found, "%d:%s%s\n", (int)m->offset, m->path, m->lock ? "(lock)" : "");
 	}
 
 	/* The linker decides what follows a small variable. */
@@ -136,7 +151,7 @@ static int check_variables(struct fixture *f)
 	touch(f, ip, 36, 1);
 	touch(f, ip, 40, 1);
 	TEST_ASSERT_VAL("members", line_is(f, &nested,
-		"0:nested.pair.rx\n4:nested.pair.tx\n8:nested.users(atomic)\n12:nested.up|busy\n"
+		"0:nested.pair.rx\n4:nested.pair.tx\n8:nested.users\n12:nested.up|busy\n"
 		"14:nested.grid[0]\n22:nested.grid[1][0..1]\n26:nested.grid[1][2]\n"
 		"28:nested.grid[1][3]\n32:nested.halves.rx\n36:nested.halves.tx\n"
 		"40:nested.number|real\n48:nested.pad\n"));
@@ -158,7 +173,7 @@ static int check_variables(struct fixture *f)
 	return TEST_OK;
 }
 
-/* The store of @size bytes to a struct, in the function at @start */
+/* The store of @size bytes to a member, in the function at @start */
 static u64 store_in(struct fixture *f, unsigned long start, int size)
 {
 	struct map_symbol ms = { .map = f->text };
@@ -166,9 +181,8 @@ static u64 store_in(struct fixture *f, unsigned long start, int size)
 
 	for (u64 ip = start; ip < start + 512; ip++) {
 		if (!map_symbol__data_access(&ms, map__map_ip(f->text, ip), &access) &&
-		    access.store && access.size == size && access.type &&
-		    !strncmp(access.type->self.type_name, "struct", 6) &&
-		    !strchr(access.type->self.type_name, '*'))
+		    access.store && access.size == size && access.type_die &&
+		    access.type->self.size > size)
 			return ip;
 	}
 	return 0;
@@ -179,15 +193,19 @@ static int check_heap(struct fixture *f)
 	u64 tail = store_in(f, (unsigned long)set_tail, 8);
 	u64 slot = store_in(f, (unsigned long)set_slot, 8);
 	u64 rx = store_in(f, (unsigned long)set_rx, 4);
+	u64 owner = store_in(f, (unsigned long)set_owner, 4);
 	const void *heap = (void *)LINE;
 
-	if (!tail || !slot || !rx)
+	if (!tail || !slot || !rx || !owner)
 		return TEST_SKIP;
 
 	touch(f, rx, 0, 1);
 	touch(f, rx, 32, 1);
 	TEST_ASSERT_VAL("two objects", line_is(f, heap,
 		"0:struct pair.rx\n4:struct pair.tx\n32:struct pair.rx\n36:struct pair.tx\n"));
+
+	touch(f, owner, 12, 1);
+	TEST_ASSERT_VAL("a lock in a union", line_is(f, heap, "8:struct spinlock(lock)\n"));
 
 	touch(f, slot, 40, 1);
 	TEST_ASSERT_VAL("an element alone", line_is(f, heap, "40:struct ring.slot[]\n"));

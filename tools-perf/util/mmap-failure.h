@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <linux/types.h>
+#include "mmap-limits.h"
 
 struct evlist;
 struct perf_env;
@@ -18,17 +19,6 @@ struct mmap_request {
 	unsigned int nr_aux;
 	bool per_thread;
 	const char *aux_pmu;
-};
-
-/* What the machine and the kernel allow, in bytes. U64_MAX is no limit. */
-struct mmap_limits {
-	u64 page_size;
-	u64 max_data_size;
-	u64 max_aux_size;
-	u64 memory;		/* available now, on the nodes that perf may use */
-	u64 mlock_per_cpu;	/* perf_event_mlock_kb, shared by a user's processes */
-	u64 mlock_rlimit;
-	unsigned int nr_online_cpus;
 };
 
 void mmap_failure__explain(const struct mmap_request *request, const struct mmap_limits *limits,

@@ -9,13 +9,9 @@
 #include "node-map.h"
 #include "perf.h"
 
-/* The kernel's NODES_SHIFT is at most 10. Users size arrays by node number. */
-#define NODE_LIMIT	1024
-
 static void note_node(struct node_map *map, u64 node)
 {
-	if (node < NODE_LIMIT)
-		map->nr_nodes = max(map->nr_nodes, (int)node + 1);
+	map->nr_nodes = max(map->nr_nodes, (int)node + 1);
 }
 
 int node_map__init(struct node_map *map, struct perf_env *env)
@@ -50,7 +46,7 @@ int node_map__init(struct node_map *map, struct perf_env *env)
 		const struct numa_node *node = &env->numa_nodes[i];
 
 		perf_cpu_map__for_each_cpu_skip_any(cpu, idx, node->map) {
-			if (cpu.cpu >= 0 && node->node < NODE_LIMIT && map->cpu_node[cpu.cpu] < 0)
+			if (cpu.cpu >= 0 && map->cpu_node[cpu.cpu] < 0)
 				map->cpu_node[cpu.cpu] = node->node;
 		}
 	}

@@ -54,7 +54,7 @@ static FILE *open_temporary(struct output_file *file, const struct stat *earlier
 		return NULL;
 
 	if (earlier)
-		fchmod(fileno(fp), earlier->st_mode & ACCESSPERMS);
+		fchmod(fileno(fp), earlier->st_mode & 0777);
 	remove_when_killed(file->temporary);
 	return fp;
 }

@@ -43,3 +43,12 @@ int fput_printable(FILE *fp, const char *str, int limit)
 	}
 	return printed;
 }
+
+char *make_printable(char *str)
+{
+	for (char *pos = str; *pos; pos += printable_len(pos)) {
+		if (!printable_len(pos))
+			*pos = '?';
+	}
+	return str;
+}

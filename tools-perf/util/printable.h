@@ -16,4 +16,7 @@ int printable_len(const char *str);
  */
 int fput_printable(FILE *fp, const char *str, int limit);
 
+/* Likewise, in place. Returns @str. */
+char *make_printable(char *str);
+
 #endif /* __PERF_PRINTABLE_H */

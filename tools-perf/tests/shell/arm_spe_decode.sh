@@ -5,34 +5,25 @@
 
 set -e
 
-tmp=$(mktemp -d /tmp/__perf_test.arm_spe_decode.XXXXX)
-trap 'rm -rf "${tmp}"' EXIT
-err=0
+# shellcheck source=lib/mem_check.sh
+. "$(dirname "$0")/lib/mem_check.sh"
 
-expect() {
-	if [ "$2" != "$3" ]; then
-		printf '%s [Failed]\nexpected: %s\ngot:      %s\n' "$1" "$2" "$3"
-		err=1
-	fi
-}
-
-# trace MACHINE-KEYS [OUTPUT-KEYS]: write ${tmp}/data from the script on stdin
+# trace MACHINE-KEYS [OUTPUT-KEYS]: write ${data} from the script on stdin
 trace() {
-	{ echo "machine midr=0x410fd4f0 $1"; cat; } |
-		perf test -w synth script out="${tmp}/data" "${@:2}"
+	{ echo "machine midr=0x410fd4f0 $1"; cat; } | synth "${@:2}"
 }
 
 # samples FIELDS [ITRACE]: all on one line
 samples() {
-	perf script -i "${tmp}/data" --itrace="${2:-M}" -F "$1" 2> "${tmp}/stderr" | xargs
+	perf script -i "${data}" --itrace="${2:-M}" -F "$1" 2> "${tmp}/stderr" | xargs
 }
 
 # accesses THREADS KEYS...: a checksum of the accesses of the model, in order
 accesses() {
 	printf '[arm-spe]\ndecode-threads = %s\n' "$1" > "${tmp}/config"
-	perf test -w synth server out="${tmp}/data" samples=20000 cpus=6 churn=300 watermark=16K \
+	perf test -w synth server out="${data}" samples=20000 cpus=6 churn=300 watermark=16K \
 		"${@:2}"
-	PERF_CONFIG="${tmp}/config" perf script -i "${tmp}/data" --itrace=M --ns \
+	PERF_CONFIG="${tmp}/config" perf script -i "${data}" --itrace=M --ns \
 		-F comm,pid,tid,cpu,time,ip,dso,addr,phys_addr 2> /dev/null | cksum
 }
 
@@ -93,17 +84,9 @@ test_damage() {
 	expect "its warning" 1 "$(grep -c damaged "${tmp}/stderr")"
 }
 
-test_mem_report() {
-	echo "spe events=+l1d,l1d_miss,llc,llc_miss source=0xe addr=0x10 count=7" | trace ""
-	expect "perf mem report" "7 of event 'memory'" \
-		"$(perf mem report -i "${tmp}/data" --stdio -s mem 2> /dev/null |
-		   sed -n 's/^# Samples: //p' | tr -s ' ')"
-}
-
 test_same_as_samples
 test_idle_cpu
 test_reused_tid
 test_timeless
 test_damage
-test_mem_report
 exit ${err}

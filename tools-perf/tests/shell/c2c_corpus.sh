@@ -36,17 +36,6 @@ else
 	trap 'rm -rf "$work"' EXIT
 fi
 
-# Prints "verdict|members" for the top line. gcc spells long as "long int".
-answer() {
-	perf c2c report -i "$1" --json | jq -r '
-		if .contention then
-			.lines[0] | .verdict + "|" +
-			(.accesses | unique_by(.offset) | map(.path // "?") | join(","))
-		else
-			"none"
-		end' | sed 's/long int/long/g'
-}
-
 # check NAME SOURCE EXPECTED [FLAG]
 check() {
 	local binary=$work/$1 source=$2 expected=$3 vendor found
@@ -62,7 +51,8 @@ check() {
 	for vendor in $vendors; do
 		found="no recording"
 		corpus_record "$binary.$vendor.data" "$binary" "$source" "$cross" "$binary" \
-			"$vendor" "${CORPUS_SEED:-1}" && found=$(answer "$binary.$vendor.data")
+			"$vendor" "${CORPUS_SEED:-1}" &&
+			found=$(perf c2c report -i "$binary.$vendor.data" --json | corpus_answer)
 		if [ "$found" = "$expected" ]; then
 			echo "ok ${binary##*/}, $vendor: $found"
 		else

@@ -60,8 +60,33 @@ diff_is 0 "unclear false sharing 50.0% unclear" perf.data.old short
 
 diff_is 0 "to 0.0%" --fail-above 0
 diff_is 0 "to 50.0%" --fail-above 50% perf.data.old moved
-diff_is 1 "50.0% of the stall time, which is above 49%" --fail-above 49 perf.data.old moved
+diff_is 1 "is 50.0%, which is above 49%" --fail-above 49 perf.data.old moved
 diff_is 195 "no memory samples" --fail-above 5 perf.data.old empty
+
+# plain NAME SAMPLE...: a recording of these samples.
+plain() {
+	printf 'sample weight=99 %s\n' "${@:2}" | perf test -w synth script out="$dir/$1"
+}
+
+hit=src=0x10268100142
+hitm=src=0x10668800842
+plain healthy "addr=0x10000 $hit count=100"
+plain brief "addr=0x10000 $hit count=99"
+plain sourceless "addr=0x10000 src=0x1e05080022 count=100"
+plain unwritten "addr=0x10000 $hitm count=20" "cpu=1 tid=1001 addr=0x10008 $hitm count=20" \
+	"addr=0x20000 $hit count=100"
+plain scattered "addr=0x10000 $hitm count=200 stride=64"
+
+diff_is 0 "fixed false sharing" --fail-above 0 perf.data.old healthy
+diff_is 0 "unclear false sharing" perf.data.old brief
+for blind in "brief:too few accesses" "sourceless:no sample tells" "unwritten:too little" \
+	     "scattered:too little"; do
+	diff_is 2 "No verdict for --fail-above: ${blind#*:}" \
+		--fail-above 5 perf.data.old "${blind%:*}"
+	status=0
+	perf c2c report -i "$dir/${blind%:*}" --fail-above 5 >/dev/null 2>&1 || status=$?
+	[ $status = 2 ]
+done
 
 echo "Checking report --fail-above"
 perf c2c report -i "$dir/perf.data" --fail-above 1 >/dev/null

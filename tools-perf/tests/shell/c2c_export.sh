@@ -37,6 +37,18 @@ perf c2c export -i "$dir/data" --format jsonl --cpu 1 >"$dir/out"
 [ "$(wc -l <"$dir/out")" = 1 ]
 grep -qF '{"time":20,"cpu":1,"cpu_node":1,"pid":1000,"tid":1000,"comm":"=1,\"\u000a",' "$dir/out"
 
+echo "Checking a variable of the kernel"
+id=00112233445566778899aabbccddeeff00112233
+mkdir -p "$dir/cache/[kernel.kallsyms]/$id" "$dir/cache/.build-id/00"
+ln -s "../../[kernel.kallsyms]/$id" "$dir/cache/.build-id/00/${id#00}"
+printf 'ffffffff81%s\n' "000000 T _text" "000100 T _etext" "100000 D opened" "100040 B _end" \
+	>"$dir/cache/[kernel.kallsyms]/$id/kallsyms"
+perf test -w synth script out="$dir/data" <<EOF
+kernel buildid=$id
+sample ip=0xffffffff81000010 addr=0xffffffff81100008 src=0x5080184
+EOF
+perf --buildid-dir "$dir/cache" c2c export -i "$dir/data" | grep '"opened"'
+
 perf test -w synth server samples=2000 out="$dir/data"
 for command in "export -o" "report --html"; do
 	read -r -a words <<<"$command"

@@ -35,4 +35,9 @@ expect "They are one part" "" "$(grep 'mutex+' <<<"$within")"
 expect "Nothing fails for false sharing" 0 \
 	"$(perf c2c report --stdio -i "$data" --fail-above 1 >/dev/null; echo $?)"
 expect "A lock and its neighbour" "false sharing" "$(summary 56 | awk '/^#1/ { print $2, $3 }')"
+
+mkdir -p "$tmp/root$tmp"
+mv "$tmp/program" "$tmp/root$tmp"
+expect "The program is found with --symfs" guarded.mutex \
+	"$(perf c2c report --stdio -i "$data" --symfs "$tmp/root" | grep -o -m1 'guarded\.mutex')"
 exit $err

@@ -17,6 +17,7 @@ rounds() {
 		src["locked"] = "0x1066a800842 weight=200"
 		src["load"] = "0x10268100142 weight=5"
 		src["dram"] = "0x11a68201042 weight=300"
+		src["unknown"] = "0x1e05080022 weight=200"
 		src["store"] = "0x5080144"
 		src["missed"] = "0x5080184"
 		nr = split(list, access, " ")
@@ -156,6 +157,9 @@ says "few samples" "$quiet.* Too few contended samples"
 
 rounds 50 0:hitm:0 1:hitm:8 | record
 says "no sampled writer" "No verdict: 100 loads .* No write"
+
+rounds 50 0:unknown:0 1:unknown:8 | record
+says "samples that tell no source" "No verdict: the samples do not tell"
 
 rounds 50 0:load:0 0:store:0 1:load:64 1:store:64 | record
 says "padded data" "$quiet in 200 memory accesses. Note"

@@ -115,6 +115,8 @@ expect "Threads that take turns" "" "$(report t | grep '^#[0-9]* *false sharing'
 
 record l
 expect "Mostly unattributed" "No verdict" "$(report l | grep -o '^No verdict\|^Found no')"
+expect "That does not pass --fail-above" 2 \
+	"$(perf c2c report -i "$tmp/l" --fail-above 5 >/dev/null 2>&1; echo $?)"
 if report p | grep -q '^#1 *false sharing'; then
 	expect "The headline" 1 "$(report p | grep -c '^Accesses to 1 shared cache line take')"
 	expect "Unattributed is not fixed" unclear \

@@ -41,6 +41,9 @@ test_keys() {
 
 	server fields=+callchain
 	same_by_tree mem,sym
+
+	server vendor=hip12
+	same_by_tree comm,dso,mem
 }
 
 # Rows of equal weight whose symbols are unknown compare equal for output.

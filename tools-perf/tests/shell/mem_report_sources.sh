@@ -98,6 +98,20 @@ test_selection() {
 	       "$(perf mem -t store report -i "$data" --stdio 2>&1 | grep -c 'samples of stores')"
 }
 
+test_options() {
+	synth <<< $'sample cpu=0 src=0x229080142\nsample cpu=1 src=0x229080142'
+	expect "The last of many sort keys" 2 \
+	       "$(count_rows "$(printf 'symbol,%.0s' {1..20})cpu" -p | wc -l)"
+
+	if [ "$(id -u)" != 0 ] || ! chown 1 "$data" 2> /dev/null; then
+		echo "-f [Skipped: cannot give the file to another user]"
+		return
+	fi
+	expect_failure "Another user's file" "not owned" perf mem report -i "$data" --stdio
+	expect "-f" "2|L1 hit" "$(count_rows mem -f)"
+	rm "$data"
+}
+
 test_line_size() {
 	local pipe
 
@@ -158,6 +172,7 @@ test_rows
 test_columns
 test_script
 test_selection
+test_options
 test_line_size
 test_other_kernel
 test_any_word

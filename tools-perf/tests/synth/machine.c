@@ -4,14 +4,13 @@
 #include <string.h>
 #include <perf/cpumap.h>
 
-#include "perf.h"
 #include "fail.h"
 #include "machine.h"
 
 void synth_machine__init(struct synth_machine *m, const char *arch, u32 nr_cpus, u64 midr)
 {
-	if (!nr_cpus || nr_cpus > MAX_NR_CPUS)
-		synth_fail("cpus must be from 1 to %d", MAX_NR_CPUS);
+	if (!nr_cpus || nr_cpus > SYNTH_MAX_CPUS)
+		synth_fail("cpus must be from 1 to %d", SYNTH_MAX_CPUS);
 
 	*m = (struct synth_machine) {
 		.arch		= arch ?: midr ? "aarch64" : "x86_64",

@@ -7,7 +7,9 @@
 #include <linux/types.h>
 
 #define SYNTH_MAX_EVENTS	16
-#define SYNTH_MAX_NODES		64
+/* These two are beyond what perf reads, so that a test can see it refuse. */
+#define SYNTH_MAX_CPUS		16384
+#define SYNTH_MAX_NODES		8192
 #define SYNTH_PAGE_SIZE		4096ULL
 #define SYNTH_MEMORY_BLOCK	(128ULL << 20)
 #define SYNTH_SPE_PMU_TYPE	10

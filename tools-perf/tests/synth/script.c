@@ -9,6 +9,7 @@
 #include <linux/time64.h>
 
 #include "util/arm-spe-decoder/arm-spe-decoder.h"
+#include "util/mem-estimate.h"
 #include "binary.h"
 #include "fail.h"
 #include "spe.h"
@@ -187,6 +188,7 @@ static void do_event(struct script *s)
 	attr->sample_type = synth_fields_arg(args, attr->sample_type);
 	attr->sample_period = freq ?: synth_args__u64(args, "period", 1);
 	attr->freq = !!freq;
+	attr->sig_data = synth_args__u32(args, "estimated", 0) ? MEM_ESTIMATE_MARK : 0;
 }
 
 static void do_comm(struct script *s)

@@ -119,7 +119,7 @@ static int read_window(struct arm_spe_stream *stream, struct arm_spe_buffer *buf
 	off_t offset = piece->offset + stream->pos;
 	/* An alignment packet goes by the address, so keep that of the file. */
 	unsigned char *start = stream->window +
-			       (offset - (uintptr_t)stream->window) % ARM_SPE_PKT_MAX_SZ;
+			       ((u64)offset - (uintptr_t)stream->window) % ARM_SPE_PKT_MAX_SZ;
 	size_t want = min_t(u64, window_size(stream->pool), piece->size - stream->pos);
 	size_t got = 0;
 

@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <linux/bitmap.h>
 #include <linux/err.h>
 #include <linux/kernel.h>
@@ -268,6 +266,7 @@ static void init_tool(struct perf_tool *tool, const struct c2c_options *opts)
 	tool->comm		= process_sideband;
 	tool->fork		= process_sideband;
 	tool->exit		= process_sideband;
+	tool->ksymbol		= process_sideband;
 	tool->lost		= perf_event__process_lost;
 	tool->attr		= perf_event__process_attr;
 	tool->feature		= perf_event__process_feature;
@@ -279,19 +278,9 @@ static void init_tool(struct perf_tool *tool, const struct c2c_options *opts)
 	tool->auxtrace_error	= perf_event__process_auxtrace_error;
 }
 
-static const char *default_input(void)
-{
-	struct stat st;
-
-	return !fstat(STDIN_FILENO, &st) && S_ISFIFO(st.st_mode) ? "-" : "perf.data";
-}
-
 int c2c_model__open(struct c2c_model *model, const struct c2c_options *opts, const char *path)
 {
 	struct perf_session *session;
-
-	if (!path || !*path)
-		path = default_input();
 
 	*model = (struct c2c_model) {
 		.opts	= *opts,

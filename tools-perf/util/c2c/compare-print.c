@@ -72,6 +72,7 @@ void c2c_comparison__fprintf_json(const struct c2c_comparison *comparison, FILE 
 		json__close(&json, '}');
 	}
 
+	json__bool(&json, "undecided", comparison->undecided);
 	json__open(&json, "matches", '[');
 	for (u32 i = 0; i < comparison->nr_matches; i++) {
 		const struct c2c_match *match = &comparison->matches[i];

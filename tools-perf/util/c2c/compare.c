@@ -14,8 +14,6 @@
 
 /* A part with less than one in so many of a line's contended samples does not name it. */
 #define NAMING_ONE_IN	20
-/* A line without a verdict is not fixed if it has one in so many of all accesses. */
-#define UNDECIDED_ONE_IN	10
 
 static size_t hash_name(long name, void *ctx __maybe_unused)
 {
@@ -130,7 +128,7 @@ static int add_line(struct c2c_comparison *comparison, const struct c2c_line *li
 		.nr_lines	= 1,
 		.significant	= finding->significant,
 		.undecided	= c2c_doubt__is_lack_of_data(finding->doubt) &&
-				  line->nr_contended * UNDECIDED_ONE_IN >=
+				  line->nr_contended * C2C_UNDECIDED_ONE_IN >=
 				  comparison->total[side].nr_samples,
 		.verdict	= finding->verdict,
 		.share		= c2c_line__weight(line),
@@ -153,7 +151,6 @@ static int add_line(struct c2c_comparison *comparison, const struct c2c_line *li
 int c2c_comparison__add(struct c2c_comparison *comparison, struct c2c_model *model,
 			enum c2c_side side)
 {
-	struct c2c_diagnosis diagnosis;
 	struct c2c_match *matches;
 	int err;
 
@@ -183,13 +180,7 @@ int c2c_comparison__add(struct c2c_comparison *comparison, struct c2c_model *mod
 
 		err = c2c_line__explain(model, line) ?: add_line(comparison, line, side);
 	}
-	if (err)
-		return err;
-
-	err = c2c_diagnosis__init(&diagnosis, model);
-	comparison->undecided = diagnosis.undecided;
-	c2c_diagnosis__exit(&diagnosis);
-	return err;
+	return err ?: c2c_model__why_no_all_clear(model, &comparison->undecided);
 }
 
 static int cmp_matches(const void *va, const void *vb)
@@ -214,7 +205,7 @@ void c2c_comparison__finish(struct c2c_comparison *comparison)
 	for (u32 i = 0; i < comparison->nr_matches; i++) {
 		struct c2c_match *match = &comparison->matches[i];
 
-		match->side[C2C_NEW].undecided |= comparison->undecided;
+		match->side[C2C_NEW].undecided |= !!comparison->undecided;
 		if (match->side[C2C_OLD].significant || match->side[C2C_NEW].significant)
 			comparison->matches[nr++] = *match;
 		else

@@ -9,6 +9,8 @@
 #include "util/session.h"
 #include "diagnosis.h"
 
+/* A shorter recording shows nothing to be absent. */
+#define ALL_CLEAR_ACCESSES	100
 /* Fewer are the strays that any healthy program has. */
 #define UNDECIDED_HITMS	100
 /* With more of its samples unattributed, an estimate gives no all-clear. */
@@ -124,6 +126,14 @@ static int add_notes(struct c2c_diagnosis *diagnosis)
 	return err;
 }
 
+static bool tells_no_source(const struct c2c_model *model)
+{
+	u64 unknown = c2c_stats__bucket(&model->stats, C2C_LOAD_UNKNOWN) +
+		      c2c_stats__bucket(&model->stats, C2C_STORE_UNKNOWN);
+
+	return unknown && unknown == model->log.nr && !model->suspicion.nr_moved;
+}
+
 static bool is_undecided(const struct c2c_model *model)
 {
 	double share = model->spread_share;
@@ -142,7 +152,17 @@ static bool is_undecided(const struct c2c_model *model)
 		else
 			share -= settled ? line->share : 0;
 	}
-	return hitms >= UNDECIDED_HITMS && share >= C2C_COSTLY_SPREAD;
+	return (hitms >= UNDECIDED_HITMS && share >= C2C_COSTLY_SPREAD) || tells_no_source(model);
+}
+
+/* Of a line without a verdict. */
+static bool is_worth_a_mention(const struct c2c_diagnosis *diagnosis, const struct c2c_line *line)
+{
+	/* Without a sign that it moves, a line that is only read is no suspect. */
+	if (diagnosis->model->estimated && line->finding->doubt == C2C_NO_WRITER)
+		return false;
+
+	return diagnosis->nr_unclear < C2C_SUMMARY_UNCLEAR && line->share >= C2C_COSTLY_LINE;
 }
 
 int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model)
@@ -160,20 +180,17 @@ int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model
 		if (!c2c_line__is_costly(model, line))
 			continue;
 
+		/* Names take time, but the other bytes may turn out to be those of one lock. */
 		err = c2c_line__judge(model, line);
+		if (!err && (line->finding->significant || is_worth_a_mention(diagnosis, line)))
+			err = c2c_line__explain(model, line);
 		if (err)
 			break;
 
 		if (line->finding->significant)
 			diagnosis->lines[diagnosis->nr_lines++] = line;
-		else if (diagnosis->nr_unclear < C2C_SUMMARY_UNCLEAR &&
-			 line->share >= C2C_COSTLY_LINE &&
-			 /* Without a sign that it moves, a line that is only read is no suspect. */
-			 !(model->estimated && line->finding->doubt == C2C_NO_WRITER))
+		else if (is_worth_a_mention(diagnosis, line))
 			diagnosis->unclear[diagnosis->nr_unclear++] = line;
-		else
-			continue;
-		err = c2c_line__explain(model, line);
 	}
 
 	diagnosis->undecided = !diagnosis->nr_lines && is_undecided(model);
@@ -204,6 +221,40 @@ int c2c_model__false_share(struct c2c_model *model, double *share)
 	}
 	*share = min(*share, 1.0);
 	return 0;
+}
+
+static const char *why_no_all_clear(const struct c2c_diagnosis *diagnosis)
+{
+	static const char thin[] = "too little was sampled of the lines that move";
+	const struct c2c_model *model = diagnosis->model;
+
+	if (diagnosis->nr_lines)
+		return NULL;
+	if (diagnosis->undecided && model->estimated)
+		return "most samples have no address";
+	if (diagnosis->undecided)
+		return model->stats.tot_hitm ? thin : "no sample tells what served it";
+	if (model->log.nr < ALL_CLEAR_ACCESSES)
+		return "too few accesses were sampled";
+
+	for (int i = 0; i < diagnosis->nr_unclear; i++) {
+		const struct c2c_line *line = diagnosis->unclear[i];
+
+		if (c2c_doubt__is_lack_of_data(line->finding->doubt) &&
+		    line->stats.tot_hitm * C2C_UNDECIDED_ONE_IN >= model->log.nr)
+			return thin;
+	}
+	return NULL;
+}
+
+int c2c_model__why_no_all_clear(struct c2c_model *model, const char **reason)
+{
+	struct c2c_diagnosis diagnosis;
+	int err = c2c_diagnosis__init(&diagnosis, model);
+
+	*reason = err ? NULL : why_no_all_clear(&diagnosis);
+	c2c_diagnosis__exit(&diagnosis);
+	return err;
 }
 
 void c2c_diagnosis__exit(struct c2c_diagnosis *diagnosis)

@@ -12,6 +12,8 @@
 #define C2C_SUMMARY_UNCLEAR	2
 #define C2C_MAX_NOTES		6
 #define C2C_JSON_VERSION	1
+/* A line without a verdict may hide anything if it has one in so many of all accesses. */
+#define C2C_UNDECIDED_ONE_IN	10
 
 struct c2c_diagnosis {
 	struct c2c_model	*model;
@@ -23,7 +25,7 @@ struct c2c_diagnosis {
 	int			 nr_unclear;
 	/*
 	 * No line is significant, but many HITMs are on lines with too little to
-	 * judge by, or most timer samples are unattributed.
+	 * judge by, no source is known, or most timer samples are unattributed.
 	 */
 	bool			 undecided;
 	/* What biases the costs, in sentences. */
@@ -47,6 +49,8 @@ static inline double c2c_line__weight(const struct c2c_line *line)
 
 /* The weight of the significant lines, as far as their sharing is false. */
 int c2c_model__false_share(struct c2c_model *model, double *share);
+/* Sets *@reason if finding nothing in this recording proves nothing, and else clears it. */
+int c2c_model__why_no_all_clear(struct c2c_model *model, const char **reason);
 
 /* In 100 columns. */
 void c2c_diagnosis__fprintf(const struct c2c_diagnosis *diagnosis, FILE *fp);

@@ -133,7 +133,7 @@ static const char *variable_name(const struct c2c_task *task, struct map *map, u
 {
 	const char *name;
 
-	if (!map || map__mapping_type(map) == MAPPING_TYPE__DSO)
+	if (!map || map__mapping_type(map) == MAPPING_TYPE__DSO || dso__kernel(map__dso(map)))
 		return symbol_name(map, addr);
 
 	map = maps__find(thread__maps(task->thread), map__start(map) - 1);

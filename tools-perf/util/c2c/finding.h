@@ -118,6 +118,8 @@ int c2c_line__explain(struct c2c_model *model, struct c2c_line *line);
 int c2c_line__advise(struct c2c_model *model, struct c2c_line *line);
 /* Once the layout is known: all of a lock counts as the same bytes. */
 int c2c_line__judge_locks(struct c2c_model *model, struct c2c_line *line);
+/* For timer samples: corrects the tallies of loads that wait on behalf of the next. */
+int c2c_finding__share_waits(struct c2c_finding *finding);
 void c2c_finding__delete(struct c2c_finding *finding);
 
 const char *c2c_verdict__name(enum c2c_verdict verdict);

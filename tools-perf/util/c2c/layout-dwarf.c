@@ -81,9 +81,8 @@ static void program__open(struct program *program, struct map *map)
 
 	map__load(map);
 	path = dso__symsrc_filename(dso);
-	/* debuginfo__new() puts --symfs in front again. */
-	if (path && strstarts(path, symbol_conf.symfs))
-		program->info = if_matching(debuginfo__new(path + strlen(symbol_conf.symfs)), dso);
+	if (path)
+		program->info = if_matching(debuginfo__new(path), dso);
 	if (!program->info)
 		program->info = if_matching(dso__debuginfo(dso), dso);
 

@@ -96,6 +96,17 @@ static bool accessed_type(struct c2c_builder *builder, const struct c2c_probe *p
 	return !err && access.type_die && c2c_type__init(&claim->type, access.type_die);
 }
 
+/* The code of glibc knows a lock as a union without its typedef, around a struct with a name. */
+static void unwrap_lock(struct c2c_type *type)
+{
+	struct c2c_field first = {};
+
+	if (type->kind == C2C_TYPE_UNION && !dwarf_diename(&type->declared) &&
+	    c2c_type__next_field(type, &first) && first.type.kind == C2C_TYPE_LOCK &&
+	    first.size == type->size)
+		*type = first.type;
+}
+
 static bool field_at(const struct c2c_type *type, u64 offset, struct c2c_field *field)
 {
 	*field = (struct c2c_field) {};
@@ -185,6 +196,7 @@ static int hear(struct c2c_builder *builder, struct claims *claims, const struct
 	if (claim.type.kind == C2C_TYPE_SCALAR && claim.type.size == 1)
 		return 0;
 
+	unwrap_lock(&claim.type);
 	name = claim.variable ? strdup(claim.variable) :
 				c2c_type__name(&claim.type, &builder->cache->scopes);
 	err = name ? strbuf_addstr(&path, name) : -ENOMEM;

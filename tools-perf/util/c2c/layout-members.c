@@ -75,7 +75,6 @@ static void add_leaf(struct walk *walk, const struct c2c_type *type, struct plac
 		.index		= at.index,
 		.element_size	= at.element_size,
 		.lock		= type->kind == C2C_TYPE_LOCK,
-		.atomic		= type->kind == C2C_TYPE_ATOMIC,
 	});
 }
 

@@ -13,6 +13,7 @@
 static const char * const lock_names[] = {
 	"pthread_mutex_t", "pthread_spinlock_t", "pthread_rwlock_t", "pthread_cond_t",
 	"pthread_barrier_t", "sem_t", "mtx_t", "cnd_t",
+	"__pthread_mutex_s", "__pthread_rwlock_arch_t", "__pthread_cond_s",
 	"mutex", "recursive_mutex", "timed_mutex", "recursive_timed_mutex", "shared_mutex",
 	"shared_timed_mutex", "condition_variable", "__mutex_base",
 	"spinlock_t", "raw_spinlock_t", "arch_spinlock_t", "rwlock_t", "arch_rwlock_t",

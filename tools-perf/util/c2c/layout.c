@@ -121,7 +121,7 @@ static bool add_variables(struct c2c_builder *builder, struct map *text)
 
 static bool maps_file(struct map *map)
 {
-	return RC_CHK_ACCESS(map)->mapping_type == MAPPING_TYPE__DSO;
+	return map__mapping_type(map) == MAPPING_TYPE__DSO;
 }
 
 struct text_search {
@@ -251,7 +251,6 @@ static void finish(struct c2c_layout *layout)
 		       layout->objects[object + 1].offset <= member->offset)
 			object++;
 		member->object = object;
-		member->object_offset = member->offset - layout->objects[object].offset;
 		layout->members[kept++] = *member;
 	}
 	layout->nr_members = kept;

@@ -56,7 +56,6 @@ struct c2c_object {
  * struct c2c_member - A part of an object that is not divided further
  * @offset: From the start of the line; negative if it begins before.
  * @size: In bytes.
- * @object_offset: From the start of its object.
  * @object: An index into the layout's objects.
  * @name: Such as "rx" or "slot[2]".
  * @path: Such as "stats[3].rx", or "struct stats.rx" on the heap.
@@ -66,7 +65,6 @@ struct c2c_object {
  * @index: The element of @array that holds it.
  * @element_size: The size of that element.
  * @lock: A mutex, spinlock or the like.
- * @atomic: Of an atomic type.
  *
  * Adjacent bit fields are one member, "a|b", and so are the alternatives of a
  * union unless the accesses fit just one. So are array elements that nobody
@@ -75,7 +73,6 @@ struct c2c_object {
 struct c2c_member {
 	s64	offset;
 	u64	size;
-	u64	object_offset;
 	size_t	object;
 	char	*name;
 	char	*path;
@@ -84,7 +81,6 @@ struct c2c_member {
 	u64	index;
 	u64	element_size;
 	bool	lock;
-	bool	atomic;
 };
 
 /* Both arrays are in offset order, with no overlap. Strings are as the binary has them. */

@@ -207,7 +207,7 @@ struct c2c_model {
 	unsigned long		*cpus, *cpu_nodes, *memory_nodes;
 };
 
-/* @path may be NULL. Whatever this returns, c2c_model__exit() must follow. */
+/* Whatever this returns, c2c_model__exit() must follow. */
 int c2c_model__open(struct c2c_model *model, const struct c2c_options *opts, const char *path);
 int c2c_model__read(struct c2c_model *model);
 void c2c_model__exit(struct c2c_model *model);

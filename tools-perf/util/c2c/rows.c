@@ -77,11 +77,6 @@ static void member__init(struct member *member, const struct c2c_model *model,
 	}
 }
 
-static int cmp_u64(u64 a, u64 b)
-{
-	return (a > b) - (a < b);
-}
-
 static int cmp_row_of(const struct member *a, const struct member *b)
 {
 	if (a->offset != b->offset)

@@ -25,6 +25,11 @@ struct c2c_sum {
 	unsigned long		*cpus, *cpu_nodes, *memory_nodes;
 };
 
+static inline int cmp_u64(u64 a, u64 b)
+{
+	return (a > b) - (a < b);
+}
+
 /* Fills in line->rows, once. */
 int c2c_line__group(struct c2c_model *model, struct c2c_line *line);
 

@@ -10,6 +10,8 @@
 #define WIDTH		100
 #define INDENT		4
 #define TEXT_SIZE	1024
+/* The name of a template can be longer than all the rest. */
+#define MAX_SUBJECT	300
 #define NAME_WIDTH	28
 /* A line of bytes has too many parts to list. */
 #define MAX_PARTS	12
@@ -148,8 +150,9 @@ void c2c_line__fprintf_finding(struct c2c_model *model, const struct c2c_line *l
 			  100 * line->store_share);
 
 	put_wrapped(fp, fprintf(fp, "#%-*u ", INDENT - 2, line->rank), INDENT,
-		    "%s in %s: %.1f%% of the %s%s", c2c_verdict__name(finding->verdict),
-		    finding->subject, 100 * line->share, c2c_model__cost_unit(model), stores);
+		    "%s in %.*s: %.1f%% of the %s%s", c2c_verdict__name(finding->verdict),
+		    MAX_SUBJECT, finding->subject, 100 * line->share,
+		    c2c_model__cost_unit(model), stores);
 	fprintf(fp, "%*sLine %#" PRIx64 ", %" PRIu64 " sample%s from %u thread%s", INDENT, "",
 		line->address, line->stats.nr_entries, plural(line->stats.nr_entries),
 		finding->nr_threads, plural(finding->nr_threads));
@@ -266,6 +269,8 @@ void c2c_diagnosis__fprintf(const struct c2c_diagnosis *diagnosis, FILE *fp)
 		fprintf(fp, "Moving %u cache line%s between cores takes %.1f%% of the %s.\n",
 			model->nr_ranked, plural(model->nr_ranked), 100 * model->contended_share,
 			c2c_model__cost_unit(model));
+	else if (diagnosis->undecided && !model->stats.tot_hitm)
+		fputs("No verdict: the samples do not tell what served the accesses.\n", fp);
 	else if (diagnosis->undecided)
 		put_wrapped(fp, 0, 0, "No verdict: %" PRIu64 " loads found their line modified %s",
 			    model->stats.tot_hitm,
@@ -284,8 +289,8 @@ void c2c_diagnosis__fprintf(const struct c2c_diagnosis *diagnosis, FILE *fp)
 
 		fputc('\n', fp);
 		put_wrapped(fp, fprintf(fp, "#%-*u ", INDENT - 2, line->rank), INDENT,
-			    "unclear: line %#" PRIx64 " in %s, %.1f%% of the %s. %s To do: %s",
-			    line->address, line->finding->subject, 100 * line->share,
+			    "unclear: line %#" PRIx64 " in %.*s, %.1f%% of the %s. %s To do: %s",
+			    line->address, MAX_SUBJECT, line->finding->subject, 100 * line->share,
 			    c2c_model__cost_unit(model), line->finding->evidence,
 			    line->finding->advice);
 	}

@@ -29,11 +29,6 @@ const char *c2c_verdict__name(enum c2c_verdict verdict)
 	return names[verdict];
 }
 
-static int cmp_u64(u64 a, u64 b)
-{
-	return (a > b) - (a < b);
-}
-
 static bool cell__stores(const struct c2c_model *model, const struct c2c_cell *cell)
 {
 	return mem_source__is_store(&c2c_source(model, cell->key.source)->src);
@@ -360,6 +355,8 @@ static int tally_accesses(struct c2c_model *model, struct c2c_line *line,
 	}
 	if (!err)
 		err = trial__run(&trial, model, line, finding);
+	if (!err && model->estimated)
+		err = c2c_finding__share_waits(finding);
 
 	finding->nr_threads = trial.threads.nr;
 	finding->nr_of_others = line->nr_contended - trial.most_contended;
@@ -410,8 +407,11 @@ static void decide(const struct c2c_model *model, const struct c2c_line *line,
 	u64 pure = (nr_false + nr_true) * PURE_PERCENT;
 
 	finding->doubt = find_doubt(line, finding);
-	if (finding->doubt)
+	if (finding->doubt) {
+		finding->verdict = C2C_UNCLEAR;
+		finding->significant = false;
 		return;
+	}
 
 	finding->verdict = nr_false * 100 >= pure ? C2C_FALSE_SHARING :
 			   nr_true * 100 >= pure ? C2C_TRUE_SHARING : C2C_MIXED;

@@ -293,7 +293,7 @@ static void decode_group_5(struct x86_operands *x)
 	} else if (x->digit <= 5) {
 		branch(x, FLOW_BRANCH_JUMP, read_rm(x));
 	} else {
-		if (has_new_destination(x))	/* push2 */
+		if (has_new_destination(x) && !x->has_mem)	/* push2 */
 			push(x, x->vvvv);
 		push(x, read_rm(x));
 	}
@@ -302,7 +302,7 @@ static void decode_group_5(struct x86_operands *x)
 static void decode_pop_rm(struct x86_operands *x)
 {
 	x->size = word_size(x);
-	if (has_new_destination(x))		/* pop2 */
+	if (has_new_destination(x) && !x->has_mem)	/* pop2 */
 		pop(x, x->vvvv);
 	pop(x, x->has_mem ? FLOW_REG_NONE : x->rm);
 	x86_operands__access(x, FLOW_OP_STORE, FLOW_REG_ANY, x->size);

@@ -49,7 +49,8 @@ struct flow_slot flow_image__read(const struct flow_image *image, u64 addr, int 
 
 	if (relocated && relocated->addr == addr)
 		return *relocated;
-	if (!section || !section->data || !size || addr - section->addr + size > section->size)
+	if (!section || !section->data || !size || size > (int)sizeof(slot.value) ||
+	    addr - section->addr + size > section->size)
 		return slot;
 
 	for (int i = 0; i < size; i++) {

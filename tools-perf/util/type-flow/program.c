@@ -99,10 +99,7 @@ static int index_children(struct flow_program *program, Dwarf_Die *parent, bool 
 	Dwarf_Die die;
 	int err = 0;
 
-	if (dwarf_child(parent, &die))
-		return 0;
-
-	do {
+	flow_die__for_each_child(parent, &die) {
 		switch (dwarf_tag(&die)) {
 		case DW_TAG_subprogram:
 			if (dwarf_hasattr(&die, DW_AT_declaration))
@@ -132,7 +129,9 @@ static int index_children(struct flow_program *program, Dwarf_Die *parent, bool 
 		default:
 			break;
 		}
-	} while (!err && !dwarf_siblingof(&die, &die));
+		if (err)
+			break;
+	}
 	return err;
 }
 

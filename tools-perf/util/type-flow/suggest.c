@@ -40,10 +40,10 @@ static struct flow_type *parameter(struct flow_types *types, Dwarf_Die *callee, 
 		return NULL;
 
 	type = flow_types__of(types, callee);
-	if ((type && flow_type__is_compound(type)) || dwarf_child(callee, &die))
+	if (type && flow_type__is_compound(type))
 		return NULL;
 
-	do {
+	flow_die__for_each_child(callee, &die) {
 		if (dwarf_tag(&die) != DW_TAG_formal_parameter)
 			continue;
 
@@ -54,7 +54,7 @@ static struct flow_type *parameter(struct flow_types *types, Dwarf_Die *callee, 
 		    (!dwarf_formudata(dwarf_attr(&type->real, DW_AT_encoding, &attr), &encoding) &&
 		     (encoding == DW_ATE_float || encoding == DW_ATE_complex_float)))
 			break;
-	} while (!dwarf_siblingof(&die, &die));
+	}
 	return NULL;
 }
 

@@ -49,7 +49,7 @@ struct flow_access {
 
 struct type_flow {
 	struct flow_program program;
-	struct hashmap functions;	/* entry address -> its accesses */
+	struct hashmap functions;	/* a function's DIE -> its accesses */
 };
 
 /*

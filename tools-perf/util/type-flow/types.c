@@ -78,7 +78,7 @@ static const char *first_member_name(Dwarf_Die *type)
 {
 	Dwarf_Die die;
 
-	for (int end = dwarf_child(type, &die); !end; end = dwarf_siblingof(&die, &die)) {
+	flow_die__for_each_child(type, &die) {
 		if (die_is_data_member(&die))
 			return dwarf_diename(&die);
 	}
@@ -248,14 +248,14 @@ struct flow_type *flow_type__expand(struct flow_type *type)
 	type->expanded = true;
 	if (!flow_type__is_compound(type)) {
 		type->target = flow_types__of(type->owner, &type->real);
-	} else if (!dwarf_child(&type->real, &die)) {
-		do {
+	} else {
+		flow_die__for_each_child(&type->real, &die) {
 			struct flow_member member = {};
 
 			if (read_member(type, &die, &member) &&
 			    !flow_array__push(&type->members, member))
 				break;
-		} while (!dwarf_siblingof(&die, &die));
+		}
 	}
 
 	for (size_t i = 0; i < type->members.nr; i++) {

@@ -11,6 +11,9 @@
 /* Bounds the walks through damaged DWARF, in which a type can contain itself. */
 #define FLOW_MAX_DEPTH	32
 
+#define flow_die__for_each_child(parent, child)					\
+	for (int end_ = dwarf_child(parent, child); !end_; end_ = dwarf_siblingof(child, child))
+
 struct flow_types {
 	flow_array(struct flow_type *) all;
 	struct hashmap by_die;

@@ -120,34 +120,28 @@ static int read_variable(struct reader *r, Dwarf_Die *die, Dwarf_Die *scope)
 	return err;
 }
 
+static bool has_addresses(Dwarf_Die *die)
+{
+	return dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges);
+}
+
 /* @scope is @parent, or the closest DIE around it that has addresses. */
 static int read_scope(struct reader *r, Dwarf_Die *parent, Dwarf_Die *scope)
 {
 	Dwarf_Die die;
-	int err = 0;
 
-	if (dwarf_child(parent, &die))
-		return 0;
+	flow_die__for_each_child(parent, &die) {
+		int tag = dwarf_tag(&die), err = 0;
 
-	do {
-		switch (dwarf_tag(&die)) {
-		case DW_TAG_variable:
-		case DW_TAG_formal_parameter:
+		if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
 			err = read_variable(r, &die, scope);
-			break;
-		case DW_TAG_lexical_block:
-		case DW_TAG_inlined_subroutine:
-		case DW_TAG_GNU_formal_parameter_pack:
-			if (dwarf_hasattr(&die, DW_AT_low_pc) || dwarf_hasattr(&die, DW_AT_ranges))
-				err = read_scope(r, &die, &die);
-			else
-				err = read_scope(r, &die, scope);
-			break;
-		default:
-			break;
-		}
-	} while (!err && !dwarf_siblingof(&die, &die));
-	return err;
+		else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine ||
+			 tag == DW_TAG_GNU_formal_parameter_pack)
+			err = read_scope(r, &die, has_addresses(&die) ? &die : scope);
+		if (err)
+			return err;
+	}
+	return 0;
 }
 
 int flow_vars__read(struct flow_vars *vars, const struct flow_cfg *cfg, Dwarf_Die *function)

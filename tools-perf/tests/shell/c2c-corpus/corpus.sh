@@ -40,3 +40,14 @@ corpus_record() {
 	    "$binary.code" "$trace.symbols" "$trace.trace" >"$data.script" &&
 		perf test -w synth script in="$data.script" out="$data"
 }
+
+# From a JSON report, "verdict|members" of the top line. gcc spells long as "long int".
+corpus_answer() {
+	jq -r '
+		if .contention then
+			.lines[0] | .verdict + "|" +
+			(.accesses | unique_by(.offset) | map(.path // "?") | join(","))
+		else
+			"none"
+		end' | sed 's/long int/long/g'
+}

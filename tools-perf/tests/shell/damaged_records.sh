@@ -1,0 +1,59 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Records with an impossible field
+# sanitize
+
+# shellcheck source=lib/mem_check.sh
+. "$(dirname "$0")/lib/mem_check.sh"
+
+COMM=3 AUXTRACE_INFO=70 AUXTRACE=71 TIME_CONV=79
+
+field() {
+	od -An -tu"$2" -j"$1" -N"$2" "$data"
+}
+
+# The offset of the first record of a type, in the pipe format
+find_record() {
+	local at=16
+
+	while [ "$(field $at 4)" -ne "$1" ]; do
+		at=$((at + $(field $((at + 6)) 2)))
+	done
+	echo $at
+}
+
+# damage TYPE OFFSET BYTES: they must read the same in either byte order.
+damage() {
+	printf 'machine midr=0x410fd4f0\ncomm name=a\nspe addr=0x10\n' | synth pipe=1
+	printf '%b' "$3" |
+		dd of="$data" bs=1 seek=$(($(find_record "$1") + $2)) conv=notrunc 2> /dev/null
+}
+
+refuses() {
+	expect_failure "$1" "$2" perf script -i "$data" --itrace=M -F addr
+}
+
+ones='\x11\x11\x11\x11'
+damage $AUXTRACE_INFO 40 $ones$ones
+refuses "SPE CPU count" "Failed to parse Arm SPE metadata"
+damage $TIME_CONV 8 $ones$ones
+refuses "Clock shift" "TIME_CONV record is missing or damaged"
+damage $TIME_CONV 16 '\0\0\0\0\0\0\0\0'
+refuses "Clock multiplier" "TIME_CONV record is missing or damaged"
+damage $AUXTRACE 32 '\0\x01\x01\0'
+refuses "AUX buffer index" "buffer index (65792) exceeds maximum"
+
+echo "comm name=a" | synth pipe=1
+{ head -c 16 "$data"; tail -c +$(($(find_record $COMM) + 1)) "$data"; } > "$tmp/cut"
+mv "$tmp/cut" "$data"
+refuses "No attributes" "before the attributes"
+
+synth <<-EOF
+	mmap start=0x1000 prot=rx file=/low
+	mmap start=0x8000 prot=rx file=/wraps len=0xffffffffffffc000
+	sample ip=0x1000
+	sample ip=0x8000
+EOF
+expect "A mapping that wraps" "1000 (/low) 8000 (/wraps)" \
+	"$(perf script -i "$data" -F ip,dso 2> /dev/null | xargs)"
+exit $err
