@@ -11,7 +11,6 @@
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <unistd.h>
-#include <api/fs/fs.h>
 #include <internal/lib.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
@@ -99,10 +98,11 @@ static int run_blindly(int rounds, char **paths)
 	int fd = open("input", O_WRONLY | O_CREAT, 0666);
 
 	for (unsigned int nr = 0; *paths; paths++) {
-		size_t size;
-		char *seed;
+		static u8 seed[1 << 16];
+		FILE *fp = fopen(*paths, "r");
+		size_t size = fp ? fread(seed, 1, sizeof(seed), fp) : 0;
 
-		assert(!filename__read_str(*paths, &seed, &size));
+		assert(size && feof(fp) && !fclose(fp));
 		for (int round = 0; round < rounds; round++) {
 			u8 *input = memdup(seed, size);
 
@@ -112,7 +112,6 @@ static int run_blindly(int rounds, char **paths)
 			run(input, size);
 			free(input);
 		}
-		free(seed);
 	}
 	return 0;
 }
