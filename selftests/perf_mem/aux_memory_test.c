@@ -424,6 +424,12 @@ static long long settled_vmalloc_kb(long long expected)
 	return kb;
 }
 
+/* It holds on to what was freed, and to its shadow. */
+static bool have_kasan(void)
+{
+	return !system("grep -qw kasan_quarantine_put /proc/kallsyms");
+}
+
 TEST_F_TIMEOUT(memory, injected_failures, SLOW_TEST_SEC)
 {
 	const int pages = 32, rounds = 64;
@@ -455,7 +461,10 @@ TEST_F_TIMEOUT(memory, injected_failures, SLOW_TEST_SEC)
 
 	/* One array left behind in a round would show, or the pages of one area. */
 	EXPECT_GE(vmalloc_kb, settled_vmalloc_kb(vmalloc_kb));
-	EXPECT_GT(rounds * pages / 2, free_before - free_pages());
+	if (have_kasan())
+		TH_LOG("free pages are not counted under KASAN");
+	else
+		EXPECT_GT(rounds * pages / 2, free_before - free_pages());
 
 	ASSERT_EQ(0, aux_map(aux, probe, PROT_RW));
 	EXPECT_EQ(pinned, file_value("/proc/self/status", "VmPin:"));

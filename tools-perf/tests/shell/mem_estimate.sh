@@ -50,7 +50,8 @@ test_forms() {
 	perf mem record "${options[@]}" -o - -- "${briefly[@]}" >"$data"
 	expect "A pipe" "$touched" "$(offsets - <"$data")"
 
-	record "Call chains, with --threads and a small buffer" -g --threads -m 8 -- "${briefly[@]}"
+	# The buffer overflows while a slow perf reads the workload's code.
+	record "Call chains, with --threads and a small buffer" -g --threads -m 8 -- "${workload[@]}" 3
 	if perf check feature -q zstd; then
 		record "Compression" -z -- "${briefly[@]}"
 	fi
@@ -59,7 +60,12 @@ test_forms() {
 	expect "These keep their registers" REGS_USER \
 		"$(perf evlist -v -i "$data" | grep -o -m1 REGS_USER)"
 
-	perf mem record "${options[@]}" -o "$tmp/part" --switch-output=1s -- "${workload[@]}" 2
+	# The workload must be there when the second file begins, however late that is.
+	perf mem record "${options[@]}" -o "$tmp/part" --switch-output=1s -- sh -c "
+		while kill -0 \$\$ && sleep 0.2; do
+			[ \$(ls '$tmp' | grep -c '^part[.]') -lt 2 ] || kill -INT \$\$
+		done 2>/dev/null &
+		exec ${workload[*]} 30"
 	set -- "$tmp"/part.*
 	expect "--switch-output" "$touched, $touched" "$(offsets "$1"), $(offsets "$2")"
 }

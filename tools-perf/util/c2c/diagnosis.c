@@ -13,8 +13,8 @@
 #define ALL_CLEAR_ACCESSES	100
 /* Fewer are the strays that any healthy program has. */
 #define UNDECIDED_HITMS	100
-/* With more of its samples unattributed, an estimate gives no all-clear. */
-#define UNDECIDED_UNATTRIBUTED	0.5
+/* With more of its samples unattributed, one of two threads may be unseen. */
+#define UNDECIDED_UNATTRIBUTED	(1.0 / 3)
 
 static __printf(2, 3) int add_note(struct c2c_diagnosis *diagnosis, const char *fmt, ...)
 {
@@ -165,6 +165,56 @@ static bool is_worth_a_mention(const struct c2c_diagnosis *diagnosis, const stru
 	return diagnosis->nr_unclear < C2C_SUMMARY_UNCLEAR && line->share >= C2C_COSTLY_LINE;
 }
 
+static void add_significant(struct c2c_diagnosis *diagnosis, struct c2c_line *line)
+{
+	diagnosis->nr_significant++;
+	diagnosis->significant_share += line->share;
+	if (diagnosis->nr_lines < C2C_SUMMARY_LINES)
+		diagnosis->lines[diagnosis->nr_lines++] = line;
+}
+
+static bool has_several_writers(const struct c2c_finding *finding)
+{
+	const struct c2c_task *writer = NULL;
+
+	for (u32 i = 0; i < finding->nr_accesses; i++) {
+		const struct c2c_access *access = &finding->accesses[i];
+
+		if (!access->writes)
+			continue;
+		if (writer && writer != access->task)
+			return true;
+		writer = access->task;
+	}
+	return false;
+}
+
+/* Timer samples do not show that such lines move, so they are a doubt and no finding. */
+static int add_thin_lines(struct c2c_diagnosis *diagnosis)
+{
+	struct c2c_model *model = diagnosis->model;
+
+	for (u32 i = 0; i < model->nr_ranked; i++) {
+		struct c2c_line *line = model->ranked[i];
+
+		if (c2c_line__is_costly(model, line))
+			continue;
+		if (c2c_line__judge(model, line))
+			return -ENOMEM;
+		if (line->finding->nr_cpus != 1 && has_several_writers(line->finding)) {
+			diagnosis->nr_thin++;
+			diagnosis->thin_share += line->share;
+		}
+	}
+	if (diagnosis->thin_share < C2C_COSTLY_SPREAD)
+		return 0;
+
+	diagnosis->undecided = !diagnosis->nr_lines;
+	return add_note(diagnosis,
+			"At least %.1f%% of the time is spread over %d lines that several threads write, each with too little to judge by. If they are an array, give each thread a contiguous part of it.",
+			100 * diagnosis->thin_share, diagnosis->nr_thin);
+}
+
 int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model)
 {
 	int err;
@@ -175,7 +225,7 @@ int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model
 	for (u32 i = 0; !err && i < model->nr_ranked; i++) {
 		struct c2c_line *line = model->ranked[i];
 
-		if (diagnosis->nr_lines == C2C_SUMMARY_LINES)
+		if (diagnosis->nr_lines == C2C_SUMMARY_LINES && !model->estimated)
 			break;
 		if (!c2c_line__is_costly(model, line))
 			continue;
@@ -188,13 +238,13 @@ int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model
 			break;
 
 		if (line->finding->significant)
-			diagnosis->lines[diagnosis->nr_lines++] = line;
+			add_significant(diagnosis, line);
 		else if (is_worth_a_mention(diagnosis, line))
 			diagnosis->unclear[diagnosis->nr_unclear++] = line;
 	}
 
 	diagnosis->undecided = !diagnosis->nr_lines && is_undecided(model);
-	return err;
+	return err || !model->estimated ? err : add_thin_lines(diagnosis);
 }
 
 int c2c_model__false_share(struct c2c_model *model, double *share)
@@ -231,7 +281,8 @@ static const char *why_no_all_clear(const struct c2c_diagnosis *diagnosis)
 	if (diagnosis->nr_lines)
 		return NULL;
 	if (diagnosis->undecided && model->estimated)
-		return "most samples have no address";
+		return diagnosis->thin_share < C2C_COSTLY_SPREAD ?
+		       "too many samples have no address" : "the time is spread over many lines";
 	if (diagnosis->undecided)
 		return model->stats.tot_hitm ? thin : "no sample tells what served it";
 	if (model->log.nr < ALL_CLEAR_ACCESSES)

@@ -20,12 +20,18 @@ struct c2c_diagnosis {
 	/* The costliest lines that are significant, all explained. */
 	struct c2c_line		*lines[C2C_SUMMARY_LINES];
 	int			 nr_lines;
+	/* If estimated: all the lines that are significant, and the sum of their shares. */
+	int			 nr_significant;
+	double			 significant_share;
+	/* Likewise the lines that several threads write, but that are too small to judge. */
+	int			 nr_thin;
+	double			 thin_share;
 	/* Lines that would be among those if they had a verdict. */
 	struct c2c_line		*unclear[C2C_SUMMARY_UNCLEAR];
 	int			 nr_unclear;
 	/*
 	 * No line is significant, but many HITMs are on lines with too little to
-	 * judge by, no source is known, or most timer samples are unattributed.
+	 * judge by, no source is known, or a timer saw too little.
 	 */
 	bool			 undecided;
 	/* What biases the costs, in sentences. */

@@ -313,8 +313,10 @@ int c2c_diagnosis__fprintf_json(const struct c2c_diagnosis *diagnosis,
 	put_counts(&json, &model->stats, /*zeros=*/true);
 
 	json__bool(&json, "estimated", model->estimated);
-	if (model->estimated)
+	if (model->estimated) {
 		json__double(&json, "unattributed_share", c2c_model__unattributed_share(model));
+		json__double(&json, "significant_share", diagnosis->significant_share);
+	}
 	json__bool(&json, "contention", diagnosis->nr_lines);
 	json__bool(&json, "undecided", diagnosis->undecided);
 	json__double(&json, "contended_share", model->contended_share);

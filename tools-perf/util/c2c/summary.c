@@ -245,18 +245,19 @@ static void put_matrix(FILE *fp, const struct c2c_origins *origins)
 /* The time on a line includes its hits, so it is not the cost of sharing it. */
 static void put_estimated_headline(FILE *fp, const struct c2c_diagnosis *diagnosis)
 {
-	double share = 0;
-
+	if (diagnosis->undecided && diagnosis->thin_share >= C2C_COSTLY_SPREAD) {
+		fputs("No verdict: the time is spread over many shared cache lines.\n", fp);
+		return;
+	}
 	if (diagnosis->undecided) {
 		fprintf(fp, "No verdict: %.1f%% of the samples have no address.\n",
 			100 * c2c_model__unattributed_share(diagnosis->model));
 		return;
 	}
 
-	for (int i = 0; i < diagnosis->nr_lines; i++)
-		share += diagnosis->lines[i]->share;
 	fprintf(fp, "Accesses to %d shared cache line%s take %.1f%% of the sampled time.\n",
-		diagnosis->nr_lines, plural(diagnosis->nr_lines), 100 * share);
+		diagnosis->nr_significant, plural(diagnosis->nr_significant),
+		100 * diagnosis->significant_share);
 }
 
 void c2c_diagnosis__fprintf(const struct c2c_diagnosis *diagnosis, FILE *fp)

@@ -356,7 +356,8 @@ static int tally_accesses(struct c2c_model *model, struct c2c_line *line,
 	if (!err)
 		err = trial__run(&trial, model, line, finding);
 	if (!err && model->estimated)
-		err = c2c_finding__share_waits(finding);
+		err = c2c_finding__discount_glances(finding, model->line_size) ?:
+		      c2c_finding__share_waits(finding);
 
 	finding->nr_threads = trial.threads.nr;
 	finding->nr_of_others = line->nr_contended - trial.most_contended;
@@ -372,8 +373,11 @@ static int tally_accesses(struct c2c_model *model, struct c2c_line *line,
 	return err;
 }
 
-static enum c2c_doubt find_doubt(const struct c2c_line *line, const struct c2c_finding *finding)
+static enum c2c_doubt find_doubt(const struct c2c_model *model, const struct c2c_line *line,
+				 const struct c2c_finding *finding)
 {
+	/* A timer can miss all the stores of one thread, and then the other seems to be alone. */
+	u64 most_alone = model->estimated ? line->nr_contended * 7 / 8 : line->nr_contended / 2;
 	u64 met = c2c_tally__false(&finding->tally) + c2c_tally__true(&finding->tally);
 	/* Where enough are known to have moved the line, misses for other reasons are ignored. */
 	bool moved = finding->nr_moved >= C2C_MIN_CONTENDED;
@@ -394,8 +398,9 @@ static enum c2c_doubt find_doubt(const struct c2c_line *line, const struct c2c_f
 		return C2C_PHASES;
 	/* Where one phase ends and the next begins, a few accesses always seem to meet. */
 	if (moved ? 2 * finding->nr_moved_alone > finding->nr_moved :
-		    2 * finding->tally.nr[C2C_OVERLAP_ALONE] > line->nr_contended)
-		return C2C_PHASES;
+		    finding->tally.nr[C2C_OVERLAP_ALONE] > most_alone)
+		return model->estimated && finding->nr_writes < C2C_MIN_CONTENDED ?
+		       C2C_FEW_WRITES : C2C_PHASES;
 	return met < C2C_MIN_CONTENDED ? C2C_FEW_SAMPLES : C2C_NO_DOUBT;
 }
 
@@ -406,7 +411,7 @@ static void decide(const struct c2c_model *model, const struct c2c_line *line,
 	u64 nr_true = c2c_tally__true(&finding->tally);
 	u64 pure = (nr_false + nr_true) * PURE_PERCENT;
 
-	finding->doubt = find_doubt(line, finding);
+	finding->doubt = find_doubt(model, line, finding);
 	if (finding->doubt) {
 		finding->verdict = C2C_UNCLEAR;
 		finding->significant = false;

@@ -53,7 +53,13 @@ static bool is_mapped_file(struct dso *dso, int fd, Elf *elf)
 static bool read_segments(struct text *text, int fd, Elf *elf, const GElf_Ehdr *ehdr)
 {
 	GElf_Phdr phdr;
+	struct stat st;
+	u64 left;
 
+	if (fstat(fd, &st))
+		return false;
+
+	left = st.st_size;
 	for (int i = 0; gelf_getphdr(elf, i, &phdr); i++) {
 		struct text_segment segment = {
 			.addr		= phdr.p_vaddr,
@@ -67,9 +73,13 @@ static bool read_segments(struct text *text, int fd, Elf *elf, const GElf_Ehdr *
 			continue;
 
 		/* Only code at a fixed address has jump tables that must be read. */
-		if ((segment.executable || ehdr->e_type == ET_EXEC) &&
-		    !text__read_segment(text, fd, segment))
+		if (!segment.executable && ehdr->e_type != ET_EXEC)
+			continue;
+
+		/* Any process can map a file whose headers claim its bytes many times over. */
+		if (segment.size > left || !text__read_segment(text, fd, segment))
 			return false;
+		left -= segment.size;
 	}
 	return true;
 }
@@ -207,7 +217,8 @@ struct text *text__read_dso(const struct estimate_arch *arch, struct dso *dso, p
 	text = read_path(arch, dso, name) ?: read_path(arch, dso, in_container) ?:
 	       read_path(arch, dso, if_deleted);
 	/* Generated code has no file to miss. */
-	if (!text && name[0] == '/' && !is_anon_memory(name) && !strstarts(name, "/tmp/perf-"))
+	if (!text && name[0] == '/' && !is_anon_memory(name) && !strstarts(name, "/tmp/perf-") &&
+	    !strstarts(name, "/memfd:"))
 		pr_warning("No addresses for samples in %s: it is gone, replaced, unreadable or not 64-bit code.\n",
 			   name);
 	return text;
