@@ -181,7 +181,7 @@ static u64 store_in(struct fixture *f, unsigned long start, int size)
 
 	for (u64 ip = start; ip < start + 512; ip++) {
 		if (!map_symbol__data_access(&ms, map__map_ip(f->text, ip), &access) &&
-		    access.store && access.size == size && access.type_die &&
+		    access.store && access.size == size && access.type &&
 		    access.type->self.size > size)
 			return ip;
 	}
