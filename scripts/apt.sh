@@ -51,7 +51,7 @@ unpack_debian_packages() (
 	say "Fetching ${*:3} for $2"
 	rm -rf "$1.partial"
 	mkdir "$1.partial"
-	cd "$1.partial"
+	cd "$1.partial" || exit
 	private_apt deb bookworm "$2" download "${@:3}"
 	for package in ./*.deb; do dpkg-deb -x "$package" .; done
 	rm ./*.deb

@@ -33,7 +33,7 @@ perf_cross_make() (
 		options=(EXTRA_CFLAGS="-g0 -isystem $libraries/usr/include" PKG_CONFIG=pkg-config
 			LDFLAGS="-static -L$libraries/usr/lib/$3")
 	else
-		options=(EXTRA_CFLAGS=-g0 PKG_CONFIG=false LDFLAGS=-static NO_{LIBELF,LIBDW,ZLIB}=1)
+		options=(EXTRA_CFLAGS=-g0 PKG_CONFIG=false LDFLAGS=-static NO_{LIBELF,LIBDW,ZLIB}"=1")
 	fi
 	perf_make "$1" "${QUICK_PERF[@]}" ARCH="$2" CROSS_COMPILE="$3-" "${options[@]}" \
 		NO_{LIBTRACEEVENT,SLANG,LIBNUMA,LIBZSTD,LZMA,CAPSTONE,DEMANGLE,SDT}=1 "$BUILD/obj/$1/perf"
