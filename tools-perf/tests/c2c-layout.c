@@ -75,14 +75,14 @@ static noinline __used void set_rx(struct pair *pair)
 	pair->rx = 1;
 }
 
-struct spinlock {
+struct qspinlock {
 	u32 word;
 	u32 owner;
 };
 
 /* As glibc's own code sees a mutex. */
 static union {
-	struct spinlock	lock;
+	struct qspinlock lock;
 	char		bytes[8];
 } *unnamed __used;
 
@@ -205,7 +205,7 @@ static int check_heap(struct fixture *f)
 		"0:struct pair.rx\n4:struct pair.tx\n32:struct pair.rx\n36:struct pair.tx\n"));
 
 	touch(f, owner, 12, 1);
-	TEST_ASSERT_VAL("a lock in a union", line_is(f, heap, "8:struct spinlock(lock)\n"));
+	TEST_ASSERT_VAL("a lock in a union", line_is(f, heap, "8:struct qspinlock(lock)\n"));
 
 	touch(f, slot, 40, 1);
 	TEST_ASSERT_VAL("an element alone", line_is(f, heap, "40:struct ring.slot[]\n"));

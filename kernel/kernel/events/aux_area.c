@@ -63,7 +63,8 @@ static unsigned long aux_pages_available(void)
 			     zone_page_state(zone, NR_ZONE_INACTIVE_FILE);
 
 		pages -= zone_page_state(zone, NR_FREE_CMA_PAGES);
-		pages -= high_wmark_pages(zone) + zone->lowmem_reserve[highest];
+		/* Twice, since taking this much memory may boost the watermarks. */
+		pages -= 2 * high_wmark_pages(zone) + zone->lowmem_reserve[highest];
 		total += max(pages, 0L);
 
 		anon += zone_page_state(zone, NR_ZONE_ACTIVE_ANON) +
@@ -83,7 +84,10 @@ bool perf_aux_pages_fit(unsigned long nr_pages)
 	if (nr_pages <= PERF_AUX_BATCH_PAGES)
 		return true;
 
-	return nr_pages + nr_pages / (PAGE_SIZE / AUX_PAGE_OVERHEAD) <= aux_pages_available();
+	nr_pages += nr_pages / (PAGE_SIZE / AUX_PAGE_OVERHEAD);
+
+	/* Leave a batch over: in a small zone, a boost is larger than the watermarks. */
+	return nr_pages + PERF_AUX_BATCH_PAGES <= aux_pages_available();
 }
 
 /*

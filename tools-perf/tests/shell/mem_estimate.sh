@@ -51,7 +51,8 @@ test_forms() {
 	expect "A pipe" "$touched" "$(offsets - <"$data")"
 
 	# The buffer overflows while a slow perf reads the workload's code.
-	record "Call chains, with --threads and a small buffer" -g --threads -m 8 -- "${workload[@]}" 3
+	record "Call chains, with --threads and a small buffer" -g --threads -m 8 -- \
+		"${workload[@]}" 3
 	if perf check feature -q zstd; then
 		record "Compression" -z -- "${briefly[@]}"
 	fi
