@@ -385,7 +385,7 @@ void synth_server(struct synth_writer *w, struct synth_args *args)
 	synth_writer__start(w);
 	server__boot(s);
 
-	s->time = 100 * NSEC_PER_SEC;
+	s->time = 100ULL * NSEC_PER_SEC;
 	for (u64 i = 1; i <= m.nr_samples; i++) {
 		read_rings(&m, add_sample(&m));
 		if (m.churn && i % m.churn == 0)
