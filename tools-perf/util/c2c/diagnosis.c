@@ -173,22 +173,6 @@ static void add_significant(struct c2c_diagnosis *diagnosis, struct c2c_line *li
 		diagnosis->lines[diagnosis->nr_lines++] = line;
 }
 
-static bool has_several_writers(const struct c2c_finding *finding)
-{
-	const struct c2c_task *writer = NULL;
-
-	for (u32 i = 0; i < finding->nr_accesses; i++) {
-		const struct c2c_access *access = &finding->accesses[i];
-
-		if (!access->writes)
-			continue;
-		if (writer && writer != access->task)
-			return true;
-		writer = access->task;
-	}
-	return false;
-}
-
 /* Timer samples do not show that such lines move, so they are a doubt and no finding. */
 static int add_thin_lines(struct c2c_diagnosis *diagnosis)
 {
@@ -201,7 +185,7 @@ static int add_thin_lines(struct c2c_diagnosis *diagnosis)
 			continue;
 		if (c2c_line__judge(model, line))
 			return -ENOMEM;
-		if (line->finding->nr_cpus != 1 && has_several_writers(line->finding)) {
+		if (line->finding->nr_cpus != 1 && c2c_finding__has_two_writers(line->finding, 1)) {
 			diagnosis->nr_thin++;
 			diagnosis->thin_share += line->share;
 		}

@@ -122,6 +122,7 @@ int c2c_line__judge_locks(struct c2c_model *model, struct c2c_line *line);
 int c2c_finding__share_waits(struct c2c_finding *finding);
 /* Likewise those of writes to bytes that other threads seldom read. */
 int c2c_finding__discount_glances(struct c2c_finding *finding, u32 line_size);
+bool c2c_finding__has_two_writers(const struct c2c_finding *finding, u64 min_samples);
 void c2c_finding__delete(struct c2c_finding *finding);
 
 const char *c2c_verdict__name(enum c2c_verdict verdict);

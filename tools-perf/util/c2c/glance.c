@@ -28,13 +28,13 @@ static u32 end_of(const struct c2c_access *access, u32 line_size)
 	return min_t(u32, access->offset + (access->width ?: 1), line_size);
 }
 
-static bool has_two_busy_writers(const struct c2c_finding *finding)
+bool c2c_finding__has_two_writers(const struct c2c_finding *finding, u64 min_samples)
 {
 	const struct c2c_task *first = NULL;
 	const struct c2c_access *access;
 
 	for_each_access(access, finding) {
-		if (!access->writes || access->nr < C2C_MIN_CONTENDED)
+		if (!access->writes || access->nr < min_samples)
 			continue;
 		if (first && first != access->task)
 			return true;
@@ -77,7 +77,7 @@ int c2c_finding__discount_glances(struct c2c_finding *finding, u32 line_size)
 	struct c2c_access *access;
 	struct byte_use *bytes;
 
-	if (!has_two_busy_writers(finding))
+	if (!c2c_finding__has_two_writers(finding, C2C_MIN_CONTENDED))
 		return 0;
 
 	bytes = calloc(line_size, sizeof(*bytes));
