@@ -12,6 +12,8 @@
 #include "cut-short.h"
 #include "data.h"
 #include "debug.h"
+#include "evlist.h"
+#include "evsel.h"
 #include "header.h"
 #include "symbol_conf.h"
 
@@ -86,7 +88,26 @@ void perf_header__fit_to_file(struct perf_header *header, struct perf_data *data
 				   data->file.path);
 	}
 
+	data->cut_short = first_lost < HEADER_FEAT_BITS;
 	drop_features(header, data, first_lost);
+}
+
+bool evlist__lost_formats(struct evlist *evlist, struct perf_header *header,
+			  struct perf_data *data)
+{
+	struct evsel *evsel;
+
+	if (!data->cut_short || perf_header__has_feat(header, HEADER_TRACING_DATA))
+		return false;
+
+	evlist__for_each_entry(evlist, evsel) {
+		if (evsel->core.attr.type == PERF_TYPE_TRACEPOINT) {
+			pr_err("%s ends before the formats of its tracepoints, and cannot be read.\n",
+			       data->file.path);
+			return true;
+		}
+	}
+	return false;
 }
 
 bool perf_event__cut_short(const union perf_event *event, u64 left, bool needs_swap)

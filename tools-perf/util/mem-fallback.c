@@ -60,6 +60,14 @@ static int try_open(const char *events, bool user_only)
 	return err;
 }
 
+static bool in_sysfs(const char *name)
+{
+	char path[PATH_MAX];
+
+	scnprintf(path, sizeof(path), "%s/%s", sysfs__mountpoint() ?: "/sys", name);
+	return !access(path, F_OK);
+}
+
 static bool is_denial(int err)
 {
 	return err == -EACCES || err == -EPERM;
@@ -74,6 +82,8 @@ static void explain_denial(int err, char *reason)
 		scnprintf(reason, REASON_SIZE,
 			  "kernel.perf_event_paranoid is %d, and must be 2 or less without CAP_PERFMON",
 			  paranoid);
+	else if (err == -ENOENT && !in_sysfs("bus"))
+		scnprintf(reason, REASON_SIZE, "perf finds its events in sysfs, which is not mounted");
 	else if (prctl(PR_GET_SECCOMP) > 0)
 		scnprintf(reason, REASON_SIZE,
 			  "perf_event_open() fails under a seccomp filter, such as a container's: %s",
@@ -88,11 +98,8 @@ static void explain_denial(int err, char *reason)
 
 static const char *explain_no_pmu(void)
 {
-	char path[PATH_MAX];
-
 	/* ACPI makes this device if the CPUs have SPE, whether or not the driver takes it. */
-	scnprintf(path, sizeof(path), "%s/bus/platform/devices/arm,spe-v1", sysfs__mountpoint());
-	if (!access(path, F_OK))
+	if (in_sysfs("bus/platform/devices/arm,spe-v1"))
 		return "Arm SPE is there, but needs the arm_spe_pmu module and kpti=off";
 	return "no PMU supports the memory events";
 }
@@ -156,7 +163,7 @@ int mem_fallback__choose(struct mem_fallback *fallback)
 
 	if (err) {
 		explain_denial(err, reason);
-		pr_err("failed: sampling is not permitted: %s\n", reason);
+		pr_err("failed: cannot sample: %s\n", reason);
 		return -1;
 	}
 	fallback->user_only = is_denial(try_open("cpu-clock", /*user_only=*/false));

@@ -53,6 +53,17 @@ test_idle_cpu() {
 	expect "a CPU that was idle" "10 20" "$(samples addr)"
 }
 
+# The rounds are more than a pipe holds, so perf has the trace when it is interrupted.
+test_interrupted_pipe() {
+	{ echo "spe addr=0x10 count=100"; yes "round drain=0" | head -n 20000; } |
+		sed '1a round' | trace "" pipe=1
+	mkfifo "${tmp}/pipe"
+	perf script -i - --itrace=M -F addr < "${tmp}/pipe" > "${tmp}/out" &
+	{ cat "${data}"; kill -INT $!; } > "${tmp}/pipe"
+	wait $!
+	expect "Ctrl-C at the end of a pipe" 100 "$(wc -l < "${tmp}/out")"
+}
+
 test_reused_tid() {
 	trace "" <<-EOF
 		fork pid=10 tid=11
@@ -86,6 +97,7 @@ test_damage() {
 
 test_same_as_samples
 test_idle_cpu
+test_interrupted_pipe
 test_reused_tid
 test_timeless
 test_damage

@@ -76,11 +76,14 @@ plain sourceless "addr=0x10000 src=0x1e05080022 count=100"
 plain unwritten "addr=0x10000 $hitm count=20" "cpu=1 tid=1001 addr=0x10008 $hitm count=20" \
 	"addr=0x20000 $hit count=100"
 plain scattered "addr=0x10000 $hitm count=200 stride=64"
+plain confined "addr=0x10000 $hitm count=60" "tid=1001 addr=0x10008 $hitm count=60"
+plain cut "addr=0x10000 $hit count=300"
+truncate -s 20K "$dir/cut"
 
 diff_is 0 "fixed false sharing" --fail-above 0 perf.data.old healthy
 diff_is 0 "unclear false sharing" perf.data.old brief
 for blind in "brief:too few accesses" "sourceless:no sample tells" "unwritten:too little" \
-	     "scattered:too little"; do
+	     "scattered:too little" "confined:.* one CPU" "cut:.* cut short"; do
 	diff_is 2 "No verdict for --fail-above: ${blind#*:}" \
 		--fail-above 5 perf.data.old "${blind%:*}"
 	status=0
@@ -95,3 +98,5 @@ perf c2c report -i "$dir/moved" --fail-above 1 >/dev/null || status=$?
 [ $status = 1 ]
 perf c2c report -i "$dir/moved" --fail-above 1 --pid 5 >/dev/null || status=$?
 [ $status = 195 ]
+perf c2c report -i "$dir/perf.data" --fail-above 1 >/dev/full || status=$?
+[ $status = 251 ]

@@ -45,6 +45,9 @@ holds "any name is text" '.lines[0].accesses[0].comm == "\"\\\n\ufffd</b\u00e9"'
 holds "an address keeps its 64 bits" '.lines[0].address == "0xffff888000001000"'
 holds "one sample accuses nobody" '.lines[0].verdict == "unclear" and .contention == false'
 
+echo "Checking that an empty pipe is named"
+true | { perf c2c report --json 2>&1 || :; } | grep -c "add -i perf.data"
+
 echo "Checking that the manual has every key"
 manual=$(dirname "$0")/../../Documentation/perf-c2c-json.txt
 [ -e "$manual" ] || exit 0

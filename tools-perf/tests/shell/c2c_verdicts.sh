@@ -158,6 +158,9 @@ says "few samples" "$quiet.* Too few contended samples"
 rounds 50 0:hitm:0 1:hitm:8 | record
 says "no sampled writer" "No verdict: 100 loads .* No write"
 
+record </dev/null
+says "no samples" "No verdict: there are no samples"
+
 rounds 50 0:unknown:0 1:unknown:8 | record
 says "samples that tell no source" "No verdict: the samples do not tell"
 
@@ -182,6 +185,10 @@ says "that the period counts" "#1 true sharing [^#]* 75.0% .* #2 false sharing [
 
 { rounds 30 0:load:0; echo "lost count=10"; } | record
 says "lost samples" "25.0% of the samples were lost"
+
+rounds 300 0:load:0 | record line=128
+truncate -s 20K "$dir/data"
+says "a file that was cut short" "Note: The recording was cut short, .* taken to be 64 bytes"
 
 printf 'spe addr=0x10000\naux flags=truncated\n' | record midr=0x410fd4f0
 says "a truncated trace" "50.0% of the pieces of the trace were truncated"

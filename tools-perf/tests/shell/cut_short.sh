@@ -60,8 +60,36 @@ test_form() {
 	head -c $((offset + size)) "${data}" > "${tmp}/cut"
 	dd if=/dev/zero of="${tmp}/cut" bs=1 seek=48 count=8 conv=notrunc 2> /dev/null
 	check "${name}, killed" all "properly terminated"
+
+	perf inject -i "${tmp}/cut" -o "${tmp}/injected" 2> /dev/null
+	samples "${tmp}/injected" | cmp -s - "${tmp}/want" || fail "${name}, killed and injected"
 }
 
+test_trace_in_pipe() {
+	local data=${tmp}/pipe.data
+
+	perf test -w synth server out="${data}" vendor=neoverse pipe=1 samples=2000 cpus=2
+	samples "${data}" > "${tmp}/want"
+	head -c $(($(wc -c < "${data}") * 3 / 4)) "${data}" > "${tmp}/cut"
+	check "a pipe, cut in a trace" some "cut short"
+}
+
+test_lost_features() {
+	local data=${tmp}/synth.data
+
+	perf test -w synth server out="${data}" vendor=neoverse samples=2000 cpus=2
+	head -c $(($(wc -c < "${data}") * 3 / 4)) "${data}" > "${tmp}/cut"
+	perf script -i "${tmp}/cut" --itrace=M -F weight 2> /dev/null | grep -c . > /dev/null ||
+		fail "the fields of a trace"
+
+	printf 'event name=a type=2\nsample count=1000\n' | perf test -w synth script out="${data}"
+	head -c 20000 "${data}" > "${tmp}/cut"
+	samples "${tmp}/cut" > /dev/null
+	grep -q "formats of its tracepoints" "${tmp}/stderr" || fail "tracepoints"
+}
+
+test_trace_in_pipe
+test_lost_features
 test_form plain
 if perf check feature -q zstd; then
 	test_form compressed -z

@@ -6,7 +6,7 @@
 # shellcheck source=lib/mem_check.sh
 . "$(dirname "$0")/lib/mem_check.sh"
 
-COMM=3 AUXTRACE_INFO=70 AUXTRACE=71 TIME_CONV=79
+COMM=3 ATTR=64 AUXTRACE_INFO=70 AUXTRACE=71 TIME_CONV=79
 
 field() {
 	od -An -tu"$2" -j"$1" -N"$2" "$data"
@@ -22,11 +22,23 @@ find_record() {
 	echo $at
 }
 
-# damage TYPE OFFSET BYTES: they must read the same in either byte order.
-damage() {
-	printf 'machine midr=0x410fd4f0\ncomm name=a\nspe addr=0x10\n' | synth pipe=1
+# overwrite TYPE OFFSET BYTES: they must read the same in either byte order.
+overwrite() {
 	printf '%b' "$3" |
 		dd of="$data" bs=1 seek=$(($(find_record "$1") + $2)) conv=notrunc 2> /dev/null
+}
+
+damage() {
+	printf 'machine midr=0x410fd4f0\ncomm name=a\nspe addr=0x10\n' | synth pipe=1
+	overwrite "$@"
+}
+
+# reads WHAT EXPECTED FIELDS
+reads() {
+	local output
+
+	output=$(perf script -i "$data" -F "$3" 2> /dev/null) || output="status $?"
+	expect "$1" "$2" "$(xargs <<< "$output")"
 }
 
 refuses() {
@@ -54,6 +66,27 @@ synth <<-EOF
 	sample ip=0x1000
 	sample ip=0x8000
 EOF
-expect "A mapping that wraps" "1000 (/low) 8000 (/wraps)" \
-	"$(perf script -i "$data" -F ip,dso 2> /dev/null | xargs)"
+reads "A mapping that wraps" "1000 (/low) 8000 (/wraps)" ip,dso
+
+printf 'kernel\nmmap start=0x1000 prot=rx file=[kernel.kallsyms]\nsample ip=0x1000\n' | synth
+reads "A user mapping of the kernel" "1000 ([unknown])" ip,dso
+
+printf 'comm name=a\nfork pid=1000 ppid=2001 ptid=1000\nfork pid=1000\nsample ip=0x1000\n' | synth
+reads "A thread that is its own parent" 1000 ip
+
+printf 'machine fields=+callchain\nsample ip=0x1000 chain=0x2000\n' | synth pipe=1
+overwrite $ATTR $((8 + 72)) '\0\x08\0\0\0\0\x08\0'
+reads "LBR call stacks without branches" "1000 2000" ip
+
+# The second event's sample_type becomes PERF_SAMPLE_IP, which then holds the ID.
+printf 'machine fields=+identifier\nsample src=0x5080144\n' | synth pipe=1
+overwrite $ATTR $(($(field 22 2) + 8 + 24)) '\x01\0\0\0\0\0\0\x01'
+reads "Events that disagree about the ID" 68 ip
+
+printf 'machine fields=+data_page_size\ncomm name=a\n' | synth pipe=1
+head -c "$(find_record $COMM)" "$data" > "$tmp/cut"
+printf 'comm name=a\nsample ip=0x1000\n' | synth pipe=1
+tail -c +$(($(find_record $COMM) + 1)) "$data" >> "$tmp/cut"
+mv "$tmp/cut" "$data"
+refuses "A sample without its last field" "parse sample"
 exit $err

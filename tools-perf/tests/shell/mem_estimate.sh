@@ -90,6 +90,8 @@ test_refusals() {
 		perf mem record --estimate --overwrite -o "$data" -- true
 	expect_failure "An event that is no timer" "needs a cpu-clock" \
 		perf record --estimate-addr -e page-faults -o "$data" -- true
+	SYSFS_PATH=$tmp expect_failure "No sysfs" "sysfs, which is not mounted" \
+		perf c2c record -o "$data" -- true
 
 	if perf mem record -e list 2>&1 | grep -q estimated; then
 		expect "The fallback takes one line" 1 \

@@ -93,6 +93,10 @@ test_selection() {
 	synth pipe=1 <<< $'sample cpu=0 src=0x229080142 count=3\nsample cpu=1 src=0x229080142'
 	expect "-C, pipe" "3|L1 hit" "$(count_rows mem -C 0)"
 
+	synth pipe=1 <<< $'machine cpus=1024\nsample cpu=1023 addr=0x1000 src=0x229080142'
+	expect "-C, raw, pipe" 0x0000000000001000 \
+	       "$(perf mem report -i "$data" -C 1023 -D | awk '!/^#/ { print $4 }')"
+
 	synth <<< "sample src=0x229080142"
 	expect "-t store, with loads only" 1 \
 	       "$(perf mem -t store report -i "$data" --stdio 2>&1 | grep -c 'samples of stores')"

@@ -279,7 +279,7 @@ static void put_advice(FILE *fp, const struct culprits *c)
 		[C2C_ONE_CPU]	  = "Record on all CPUs.",
 		[C2C_NO_WRITER]	  = "Nothing, if the line is only read. If not, record stores too.",
 		[C2C_FEW_WRITES]  = "Record for longer, or at a higher rate.",
-		[C2C_PHASES]	  = "Nothing: the line only moves when the work does.",
+		[C2C_PHASES]	  = "Nothing, unless the threads had to wait for a CPU.",
 		[C2C_ONE_MISSES]  = "Nothing, unless a longer recording shows the others wait too.",
 	};
 

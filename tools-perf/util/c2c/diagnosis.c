@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <linux/kernel.h>
+#include "util/cacheline.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/session.h"
@@ -89,6 +90,20 @@ static int add_loss_notes(struct c2c_diagnosis *diagnosis)
 			       "%.1f%% of the pieces of the trace were truncated while recording. A larger -m avoids that.",
 			       100.0 * stats->total_aux_lost / stats->nr_events[PERF_RECORD_AUX]);
 	return err;
+}
+
+static int add_cut_note(struct c2c_diagnosis *diagnosis)
+{
+	struct perf_session *session = diagnosis->model->session;
+	const struct perf_env *env = perf_session__env(session);
+
+	if (!session->data->cut_short)
+		return 0;
+	if (env->cln_size || env->caches_cnt)
+		return add_note(diagnosis, "The recording was cut short.");
+	return add_note(diagnosis,
+			"The recording was cut short, and does not describe its caches. Lines are taken to be %d bytes.",
+			cacheline_size());
 }
 
 static int add_notes(struct c2c_diagnosis *diagnosis)
@@ -204,7 +219,7 @@ int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model
 	int err;
 
 	*diagnosis = (struct c2c_diagnosis) { .model = model };
-	err = add_notes(diagnosis) ?: add_loss_notes(diagnosis);
+	err = add_notes(diagnosis) ?: add_loss_notes(diagnosis) ?: add_cut_note(diagnosis);
 
 	for (u32 i = 0; !err && i < model->nr_ranked; i++) {
 		struct c2c_line *line = model->ranked[i];
@@ -227,7 +242,7 @@ int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model
 			diagnosis->unclear[diagnosis->nr_unclear++] = line;
 	}
 
-	diagnosis->undecided = !diagnosis->nr_lines && is_undecided(model);
+	diagnosis->undecided = !model->log.nr || (!diagnosis->nr_lines && is_undecided(model));
 	return err || !model->estimated ? err : add_thin_lines(diagnosis);
 }
 
@@ -267,10 +282,12 @@ static const char *why_no_all_clear(const struct c2c_diagnosis *diagnosis)
 	if (diagnosis->undecided && model->estimated)
 		return diagnosis->thin_share < C2C_COSTLY_SPREAD ?
 		       "too many samples have no address" : "the time is spread over many lines";
-	if (diagnosis->undecided)
+	if (diagnosis->undecided && model->log.nr)
 		return model->stats.tot_hitm ? thin : "no sample tells what served it";
 	if (model->log.nr < ALL_CLEAR_ACCESSES)
 		return "too few accesses were sampled";
+	if (model->session->data->cut_short)
+		return "the recording was cut short";
 
 	for (int i = 0; i < diagnosis->nr_unclear; i++) {
 		const struct c2c_line *line = diagnosis->unclear[i];
@@ -278,6 +295,8 @@ static const char *why_no_all_clear(const struct c2c_diagnosis *diagnosis)
 		if (c2c_doubt__is_lack_of_data(line->finding->doubt) &&
 		    line->stats.tot_hitm * C2C_UNDECIDED_ONE_IN >= model->log.nr)
 			return thin;
+		if (line->finding->doubt == C2C_ONE_CPU && line->share * C2C_UNDECIDED_ONE_IN >= 1)
+			return "the threads that use a line all ran on one CPU";
 	}
 	return NULL;
 }

@@ -10,7 +10,7 @@
 
 #define C2C_SUMMARY_LINES	5
 #define C2C_SUMMARY_UNCLEAR	2
-#define C2C_MAX_NOTES		6
+#define C2C_MAX_NOTES		7
 #define C2C_JSON_VERSION	1
 /* A line without a verdict may hide anything if it has one in so many of all accesses. */
 #define C2C_UNDECIDED_ONE_IN	10

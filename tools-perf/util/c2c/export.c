@@ -10,6 +10,7 @@
 #include "util/maps.h"
 #include "util/printable.h"
 #include "util/sample.h"
+#include "util/session.h"
 #include "util/symbol.h"
 #include "util/thread.h"
 #include "export.h"
@@ -223,7 +224,11 @@ static int export_sample(struct c2c_sink *sink, struct c2c_model *model,
 		.memory_node	= sample->phys_addr ?
 				  node_map__of_phys_addr(&model->nodes, sample->phys_addr) : -1,
 	});
-	return ferror(export->fp) ? -EIO : 0;
+
+	/* Closing the output tells why. An error from here would be blamed on the input. */
+	if (ferror(export->fp))
+		session_done = 1;
+	return 0;
 }
 
 void c2c_export__init(struct c2c_export *export, FILE *fp, bool json_lines)

@@ -264,12 +264,15 @@ void c2c_diagnosis__fprintf(const struct c2c_diagnosis *diagnosis, FILE *fp)
 {
 	struct c2c_model *model = diagnosis->model;
 
-	if (model->estimated && (diagnosis->nr_lines || diagnosis->undecided))
+	if (model->estimated && model->stats.nr_entries &&
+	    (diagnosis->nr_lines || diagnosis->undecided))
 		put_estimated_headline(fp, diagnosis);
 	else if (diagnosis->nr_lines)
 		fprintf(fp, "Moving %u cache line%s between cores takes %.1f%% of the %s.\n",
 			model->nr_ranked, plural(model->nr_ranked), 100 * model->contended_share,
 			c2c_model__cost_unit(model));
+	else if (!model->stats.nr_entries)
+		fputs("No verdict: there are no samples.\n", fp);
 	else if (diagnosis->undecided && !model->stats.tot_hitm)
 		fputs("No verdict: the samples do not tell what served the accesses.\n", fp);
 	else if (diagnosis->undecided)
