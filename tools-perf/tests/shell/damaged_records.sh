@@ -76,7 +76,7 @@ reads "A thread that is its own parent" 1000 ip
 
 printf 'machine fields=+callchain\nsample ip=0x1000 chain=0x2000\n' | synth pipe=1
 overwrite $ATTR $((8 + 72)) '\0\x08\0\0\0\0\x08\0'
-reads "LBR call stacks without branches" "1000 2000" ip
+reads "LBR call stacks without branches" "1000 [unknown] 2000 [unknown]" ip
 
 # The second event's sample_type becomes PERF_SAMPLE_IP, which then holds the ID.
 printf 'machine fields=+identifier\nsample src=0x5080144\n' | synth pipe=1
@@ -88,5 +88,5 @@ head -c "$(find_record $COMM)" "$data" > "$tmp/cut"
 printf 'comm name=a\nsample ip=0x1000\n' | synth pipe=1
 tail -c +$(($(find_record $COMM) + 1)) "$data" >> "$tmp/cut"
 mv "$tmp/cut" "$data"
-refuses "A sample without its last field" "parse sample"
+refuses "A sample without its last field" "can't parse SAMPLE"
 exit $err

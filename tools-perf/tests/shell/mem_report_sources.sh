@@ -93,9 +93,9 @@ test_selection() {
 	synth pipe=1 <<< $'sample cpu=0 src=0x229080142 count=3\nsample cpu=1 src=0x229080142'
 	expect "-C, pipe" "3|L1 hit" "$(count_rows mem -C 0)"
 
-	synth pipe=1 <<< $'machine cpus=1024\nsample cpu=1023 addr=0x1000 src=0x229080142'
+	synth pipe=1 <<< $'machine cpus=300\nsample cpu=299 addr=0x1000 src=0x229080142'
 	expect "-C, raw, pipe" 0x0000000000001000 \
-	       "$(perf mem report -i "$data" -C 1023 -D | awk '!/^#/ { print $4 }')"
+	       "$(perf mem report -i "$data" -C 299 -D | awk '!/^#/ { print $4 }')"
 
 	synth <<< "sample src=0x229080142"
 	expect "-t store, with loads only" 1 \
