@@ -55,13 +55,14 @@ test_idle_cpu() {
 
 # The rounds are more than a pipe holds, so perf has the trace when it is interrupted.
 test_interrupted_pipe() {
-	{ echo "spe addr=0x10 count=100"; yes "round drain=0" | head -n 20000; } |
-		sed '1a round' | trace "" pipe=1
+	perf test -w synth server out="${data}" vendor=neoverse samples=1000 cpus=4 pipe=1
+	tail -c 8 "${data}" > "${tmp}/round"
+	yes "${tmp}/round" | head -n 20000 | xargs cat >> "${data}"
 	mkfifo "${tmp}/pipe"
 	perf script -i - --itrace=M -F addr < "${tmp}/pipe" > "${tmp}/out" &
 	{ cat "${data}"; kill -INT $!; } > "${tmp}/pipe"
 	wait $!
-	expect "Ctrl-C at the end of a pipe" 100 "$(wc -l < "${tmp}/out")"
+	expect "Ctrl-C at the end of a pipe" 1000 "$(wc -l < "${tmp}/out")"
 }
 
 test_reused_tid() {
