@@ -53,11 +53,12 @@ test_idle_cpu() {
 	expect "a CPU that was idle" "10 20" "$(samples addr)"
 }
 
-# The rounds are more than a pipe holds, so perf has the trace when it is interrupted.
+# More idle records than a pipe holds follow, so perf has the trace when it is interrupted.
 test_interrupted_pipe() {
+	synth pipe=1 < /dev/null
+	tail -c 16 "${data}" | head -c 8 > "${tmp}/finished_init"
 	perf test -w synth server out="${data}" vendor=neoverse samples=1000 cpus=4 pipe=1
-	tail -c 8 "${data}" > "${tmp}/round"
-	yes "${tmp}/round" | head -n 20000 | xargs cat >> "${data}"
+	yes "${tmp}/finished_init" | head -n 20000 | xargs cat >> "${data}"
 	mkfifo "${tmp}/pipe"
 	perf script -i - --itrace=M -F addr < "${tmp}/pipe" > "${tmp}/out" &
 	{ cat "${data}"; kill -INT $!; } > "${tmp}/pipe"
