@@ -45,6 +45,13 @@ holds "any name is text" '.lines[0].accesses[0].comm == "\"\\\n\ufffd</b\u00e9"'
 holds "an address keeps its 64 bits" '.lines[0].address == "0xffff888000001000"'
 holds "one sample accuses nobody" '.lines[0].verdict == "unclear" and .contention == false'
 
+# More than a pipe holds, so perf is reading when it is interrupted.
+mkfifo "$dir/pipe"
+(trap - INT; exec perf c2c report --json <"$dir/pipe" >"$dir/json") &
+{ perf test -w synth server samples=5000; kill -INT $!; } >"$dir/pipe"
+wait $!
+holds "Ctrl-C ends a piped recording" '.samples.total == 5000'
+
 echo "Checking that an empty pipe is named"
 true | { perf c2c report --json 2>&1 || :; } | grep -c "add -i perf.data"
 

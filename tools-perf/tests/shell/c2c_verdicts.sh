@@ -191,6 +191,11 @@ truncate -s 20K "$dir/data"
 echo "Checking a file that was cut short"
 perf c2c report --stdio -i "$dir/data" 2>/dev/null | grep -c "^Note: The recording was cut short,"
 
+echo "spe addr=0x10000 count=100" | record midr=0x410fd4f0
+truncate -s 7K "$dir/data"
+echo "Checking that a trace whose header is lost is still Arm's"
+perf c2c report --stdio -i "$dir/data" 2>/dev/null | grep -c "sort on .* Peer"
+
 printf 'spe addr=0x10000\naux flags=truncated\n' | record midr=0x410fd4f0
 says "a truncated trace" "50.0% of the pieces of the trace were truncated"
 

@@ -277,6 +277,8 @@ static const char *why_no_all_clear(const struct c2c_diagnosis *diagnosis)
 	static const char thin[] = "too little was sampled of the lines that move";
 	const struct c2c_model *model = diagnosis->model;
 
+	if (model->session->data->cut_short)
+		return "the recording was cut short";
 	if (diagnosis->nr_lines)
 		return NULL;
 	if (diagnosis->undecided && model->estimated)
@@ -286,8 +288,6 @@ static const char *why_no_all_clear(const struct c2c_diagnosis *diagnosis)
 		return model->stats.tot_hitm ? thin : "no sample tells what served it";
 	if (model->log.nr < ALL_CLEAR_ACCESSES)
 		return "too few accesses were sampled";
-	if (model->session->data->cut_short)
-		return "the recording was cut short";
 
 	for (int i = 0; i < diagnosis->nr_unclear; i++) {
 		const struct c2c_line *line = diagnosis->unclear[i];

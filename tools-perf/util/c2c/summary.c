@@ -272,7 +272,7 @@ void c2c_diagnosis__fprintf(const struct c2c_diagnosis *diagnosis, FILE *fp)
 			model->nr_ranked, plural(model->nr_ranked), 100 * model->contended_share,
 			c2c_model__cost_unit(model));
 	else if (!model->stats.nr_entries)
-		fputs("No verdict: there are no samples.\n", fp);
+		fputs("No verdict: there are no samples to judge.\n", fp);
 	else if (diagnosis->undecided && !model->stats.tot_hitm)
 		fputs("No verdict: the samples do not tell what served the accesses.\n", fp);
 	else if (diagnosis->undecided)
