@@ -96,6 +96,9 @@ test_selection() {
 	synth pipe=1 <<< $'machine cpus=300\nsample cpu=299 addr=0x1000 src=0x229080142'
 	expect "-C, raw, pipe" 0x0000000000001000 \
 	       "$(perf mem report -i "$data" -C 299 -D | awk '!/^#/ { print $4 }')"
+	synth <<< $'machine cpus=300\nsample src=0x229080142'
+	expect "Raw, through perf inject" 1 \
+	       "$(perf inject -i "$data" -o - | perf mem report -i - -D | grep -vc '^#')"
 
 	synth <<< "sample src=0x229080142"
 	expect "-t store, with loads only" 1 \
