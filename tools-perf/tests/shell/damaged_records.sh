@@ -74,6 +74,14 @@ reads "A user mapping of the kernel" "1000 ([unknown])" ip,dso
 printf 'comm name=a\nfork pid=1000 ppid=2001 ptid=1000\nfork pid=1000\nsample ip=0x1000\n' | synth
 reads "A thread that is its own parent" 1000 ip
 
+synth <<-EOF
+	comm pid=20 tid=10 name=a
+	fork pid=10 tid=20 ppid=1
+	mmap start=0x1000 prot=rx file=/a
+	sample ip=0x1000
+EOF
+reads "Two threads that lead each other" 1000 ip
+
 printf 'machine fields=+callchain\nsample ip=0x1000 chain=0x2000\n' | synth pipe=1
 overwrite $ATTR $((8 + 72)) '\0\x08\0\0\0\0\x08\0'
 reads "LBR call stacks without branches" "1000 [unknown] 2000 [unknown]" ip
