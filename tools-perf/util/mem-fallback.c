@@ -83,7 +83,8 @@ static void explain_denial(int err, char *reason)
 			  "kernel.perf_event_paranoid is %d, and must be 2 or less without CAP_PERFMON",
 			  paranoid);
 	else if (err == -ENOENT && !in_sysfs("bus"))
-		scnprintf(reason, REASON_SIZE, "perf finds its events in sysfs, which is not mounted");
+		scnprintf(reason, REASON_SIZE,
+			  "perf finds its events in sysfs, which is not mounted");
 	else if (prctl(PR_GET_SECCOMP) > 0)
 		scnprintf(reason, REASON_SIZE,
 			  "perf_event_open() fails under a seccomp filter, such as a container's: %s",

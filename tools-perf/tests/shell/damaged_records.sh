@@ -55,12 +55,12 @@ refuses "Clock multiplier" "TIME_CONV record is missing or damaged"
 damage $AUXTRACE 32 '\0\x01\x01\0'
 refuses "AUX buffer index" "buffer index (65792) exceeds maximum"
 
-# In a file, the size of an event's list of IDs ends its entry in the attributes.
+# Empty the first event's list of IDs, and ID_INDEX, which is a file's first record.
 printf 'machine midr=0x410fd4f0\nspe addr=0x10\n' | synth
-dd if=/dev/zero of="$data" bs=1 count=8 seek=$(($(field 24 8) + $(field 16 8) - 8)) \
-	conv=notrunc 2> /dev/null
-expect "A trace event without IDs" "no crash" \
-	"$(perf script -i "$data" --itrace=M > /dev/null 2>&1; [ $? = 139 ] || echo no crash)"
+for at in $(($(field 24 8) + $(field 16 8) - 8)) $(($(field 40 8) + 8)); do
+	dd if=/dev/zero of="$data" bs=1 count=8 seek=$at conv=notrunc 2> /dev/null
+done
+refuses "A trace event without IDs" "type: AUX (11)"
 
 echo "comm name=a" | synth pipe=1
 { head -c 16 "$data"; tail -c +$(($(find_record $COMM) + 1)) "$data"; } > "$tmp/cut"
