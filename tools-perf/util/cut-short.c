@@ -63,6 +63,9 @@ static void drop_features(struct perf_header *header, struct perf_data *data, un
 		else if (feat == HEADER_AUXTRACE)
 			symbol_conf.keep_exited_threads = true;
 
+		if (feat == HEADER_OSRELEASE)
+			header->env.os_release_lost = true;
+
 		perf_header__clear_feat(header, feat);
 	}
 }

@@ -89,7 +89,14 @@ for blind in "brief:too few accesses" "sourceless:no sample tells" "unwritten:to
 	status=0
 	perf c2c report -i "$dir/${blind%:*}" --fail-above 5 >/dev/null 2>&1 || status=$?
 	[ $status = 2 ]
+	diff_is 0 "The old recording may hide contention: ${blind#*:}[^.]*. $" "${blind%:*}" healthy
 done
+for blind in confined cut; do
+	perf c2c report -i "$dir/$blind" --json 2>/dev/null | grep -c '"undecided": true'
+done
+
+printf 'sample addr=64 %s count=3\nlost count=1\n' $hit | perf test -w synth script out="$dir/lossy"
+diff_is 0 "lossy: 25.0% of the samples were lost" lossy healthy
 
 echo "Checking report --fail-above"
 perf c2c report -i "$dir/perf.data" --fail-above 1 >/dev/null

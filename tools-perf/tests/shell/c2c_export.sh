@@ -37,6 +37,13 @@ perf c2c export -i "$dir/data" --format jsonl --cpu 1 >"$dir/out"
 [ "$(wc -l <"$dir/out")" = 1 ]
 grep -qF '{"time":20,"cpu":1,"cpu_node":1,"pid":1000,"tid":1000,"comm":"=1,\"\u000a",' "$dir/out"
 
+echo "Checking a recording with losses, and without its topology"
+printf 'machine cpus=2 nodes=2\nlost count=100\nsample cpu=1 src=0x5080184 count=300\n' |
+	perf test -w synth script out="$dir/cut"
+perf c2c export -i "$dir/cut" 2>&1 >/dev/null | grep -c "25.0% of the samples were lost"
+truncate -s 20K "$dir/cut"
+[ "$(perf c2c export -i "$dir/cut" 2>/dev/null | sed -n 2p | cut -d, -f2,3)" = 1, ]
+
 echo "Checking a variable of the kernel"
 id=00112233445566778899aabbccddeeff00112233
 mkdir -p "$dir/cache/[kernel.kallsyms]/$id" "$dir/cache/.build-id/00"

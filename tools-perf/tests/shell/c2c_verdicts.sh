@@ -68,7 +68,7 @@ says "the note on stores" "stores carry no latency"
 says "the note on the threshold" "threshold of 30 cycles"
 says "--tid" "$quiet in 100 .* Only one thread" --tid 1001
 says "--cpu" "$quiet in 100 " --cpu 0
-says "--time" "$quiet in 10 " --time 1.000011,1.000020
+says "--time" "No verdict: .* judge by: 5[.]" --time 1.000011,1.000020
 says "--pid" "#1 false sharing" --pid 1000
 says "a filter that nothing passes" "None of the 200 samples" --comms nobody
 says "--dsos" "None of the 200 samples" --dsos nothing.so
@@ -147,13 +147,13 @@ rounds 50 0:hitm:0 0:store:0 0:hitm:8:cpu=1 0:store:8:cpu=1 | record
 says "a thread that migrates" "$quiet.* Only one thread"
 
 rounds 50 0:hitm:0 0:store:0 1:hitm:8:cpu=0 1:store:8:cpu=0 | record
-says "threads on one CPU" "$quiet.* on one CPU"
+says "threads on one CPU" "No verdict: .* on one CPU"
 
 rounds 50 0:locked:0 1:locked:0:cpu=0 0:locked:8:cpu=1 1:locked:8 | record
 says "per-CPU data under threads that move" "#1 false sharing"
 
 rounds 2 0:hitm:0 0:store:0 1:hitm:8 1:store:8 | record
-says "few samples" "$quiet.* Too few contended samples"
+says "few samples" "No verdict: .* Too few contended samples"
 
 rounds 50 0:hitm:0 1:hitm:8 | record
 says "no sampled writer" "No verdict: 100 loads .* No write"
@@ -185,11 +185,17 @@ says "that the period counts" "#1 true sharing [^#]* 75.0% .* #2 false sharing [
 
 { rounds 30 0:load:0; echo "lost count=10"; } | record
 says "lost samples" "25.0% of the samples were lost"
+for command in "c2c report --stats" "mem report --stdio" "mem report -D"; do
+	echo "Checking them in perf $command"
+	# shellcheck disable=SC2086
+	perf $command -i "$dir/data" 2>&1 | grep -c "25.0% of the samples were lost"
+done
 
 rounds 300 0:load:0 | record line=128
 truncate -s 20K "$dir/data"
 echo "Checking a file that was cut short"
 perf c2c report --stdio -i "$dir/data" 2>/dev/null | grep -c "^Note: The recording was cut short,"
+says "that it gets no all-clear" "No verdict: .* but the recording was cut short"
 
 echo "spe addr=0x10000 count=100" | record midr=0x410fd4f0
 truncate -s 7K "$dir/data"

@@ -143,10 +143,14 @@ test_other_kernel() {
 	for id in buildid=00112233445566778899aabbccddeeff00112233 ""; do
 		synth <<-EOF
 		kernel start=$(printf 0x%x $((16#$addr & ~0xffffff))) len=0x2000000 $id
-		sample mode=kernel ip=0x$addr src=0x229080142
+		sample mode=kernel ip=0x$addr src=0x229080142 count=1000
 		EOF
-		expect "Another kernel gets no symbols from this one ($id)" "[unknown]" \
-		       "$(perf script -i "$data" -F ip,sym 2> /dev/null | awk '{ print $2 }')"
+		for size in +0 20K; do
+			truncate -s $size "$data"
+			expect "Another kernel gets no symbols from this one ($id, $size)" \
+			       "[unknown]" "$(perf script -i "$data" -F ip,sym 2> /dev/null |
+					      awk '!n++ { print $2 }')"
+		done
 	done
 }
 

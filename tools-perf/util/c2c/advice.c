@@ -276,7 +276,7 @@ static void put_advice(FILE *fp, const struct culprits *c)
 	static const char * const for_doubt[] = {
 		[C2C_FEW_SAMPLES] = "Record for longer, or at a higher rate.",
 		[C2C_ONE_THREAD]  = "Pin the thread to a CPU, or record the whole system with -a.",
-		[C2C_ONE_CPU]	  = "Record on all CPUs.",
+		[C2C_ONE_CPU]	  = "Give the threads two idle CPUs, and record on both.",
 		[C2C_NO_WRITER]	  = "Nothing, if the line is only read. If not, record stores too.",
 		[C2C_FEW_WRITES]  = "Record for longer, or at a higher rate.",
 		[C2C_PHASES]	  = "Nothing, unless the threads had to wait for a CPU.",

@@ -8,6 +8,8 @@
 
 #define WHAT_WIDTH	46
 
+static const char * const sides[C2C_SIDES] = { "old", "new" };
+
 static void put_side(FILE *fp, const struct c2c_match_side *side)
 {
 	if (side->nr_lines)
@@ -34,9 +36,15 @@ void c2c_comparison__fprintf(const struct c2c_comparison *comparison, FILE *fp)
 			100 * total[C2C_OLD].unattributed_share,
 			100 * total[C2C_NEW].unattributed_share);
 
+	for (int side = 0; side < C2C_SIDES; side++) {
+		if (comparison->undecided[side])
+			fprintf(fp, "The %s recording may hide contention: %s.\n", sides[side],
+				comparison->undecided[side]);
+	}
+
 	if (!comparison->nr_matches) {
-		fputs(comparison->undecided ? "The new recording allows no verdict.\n" :
-		      "Neither recording has significant contention.\n", fp);
+		if (!comparison->undecided[C2C_OLD] && !comparison->undecided[C2C_NEW])
+			fputs("Neither recording has significant contention.\n", fp);
 		return;
 	}
 
@@ -57,7 +65,6 @@ void c2c_comparison__fprintf(const struct c2c_comparison *comparison, FILE *fp)
 
 void c2c_comparison__fprintf_json(const struct c2c_comparison *comparison, FILE *fp)
 {
-	static const char * const sides[C2C_SIDES] = { "old", "new" };
 	struct json_writer json = { .fp = fp, .indented = 3 };
 
 	json__open(&json, NULL, '{');
@@ -72,7 +79,7 @@ void c2c_comparison__fprintf_json(const struct c2c_comparison *comparison, FILE 
 		json__close(&json, '}');
 	}
 
-	json__bool(&json, "undecided", comparison->undecided);
+	json__bool(&json, "undecided", comparison->undecided[C2C_NEW]);
 	json__open(&json, "matches", '[');
 	for (u32 i = 0; i < comparison->nr_matches; i++) {
 		const struct c2c_match *match = &comparison->matches[i];

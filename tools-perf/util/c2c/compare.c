@@ -180,7 +180,7 @@ int c2c_comparison__add(struct c2c_comparison *comparison, struct c2c_model *mod
 
 		err = c2c_line__explain(model, line) ?: add_line(comparison, line, side);
 	}
-	return err ?: c2c_model__why_no_all_clear(model, &comparison->undecided);
+	return err ?: c2c_model__why_no_all_clear(model, &comparison->undecided[side]);
 }
 
 static int cmp_matches(const void *va, const void *vb)
@@ -205,7 +205,7 @@ void c2c_comparison__finish(struct c2c_comparison *comparison)
 	for (u32 i = 0; i < comparison->nr_matches; i++) {
 		struct c2c_match *match = &comparison->matches[i];
 
-		match->side[C2C_NEW].undecided |= !!comparison->undecided;
+		match->side[C2C_NEW].undecided |= !!comparison->undecided[C2C_NEW];
 		if (match->side[C2C_OLD].significant || match->side[C2C_NEW].significant)
 			comparison->matches[nr++] = *match;
 		else

@@ -35,8 +35,8 @@ struct c2c_comparison {
 	struct c2c_match	*matches;
 	u32			 nr_matches;
 	struct hashmap		*match_of;	/* by name */
-	/* Why the new recording as a whole allows no verdict, or NULL. */
-	const char		*undecided;
+	/* Why a recording as a whole allows no verdict, or NULL. */
+	const char		*undecided[C2C_SIDES];
 	struct {
 		u64		nr_samples;
 		double		false_share, contended_share, unattributed_share;

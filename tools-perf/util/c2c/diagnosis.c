@@ -7,6 +7,7 @@
 #include "util/cacheline.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
+#include "util/losses.h"
 #include "util/session.h"
 #include "diagnosis.h"
 
@@ -16,6 +17,9 @@
 #define UNDECIDED_HITMS	100
 /* With more of its samples unattributed, one of two threads may be unseen. */
 #define UNDECIDED_UNATTRIBUTED	(1.0 / 3)
+
+static const char too_thin[] = "too little was sampled of the lines that move";
+static const char was_cut[] = "the recording was cut short";
 
 static __printf(2, 3) int add_note(struct c2c_diagnosis *diagnosis, const char *fmt, ...)
 {
@@ -73,23 +77,13 @@ static u64 untimed_loads(const struct c2c_origins *origins)
 	return nr;
 }
 
-static int add_loss_notes(struct c2c_diagnosis *diagnosis)
+static int add_loss_note(struct c2c_diagnosis *diagnosis)
 {
-	const struct events_stats *stats = evlist__stats(diagnosis->model->session->evlist);
-	/* perf record may report the same losses in both ways. */
-	u64 lost = max(stats->total_lost, stats->total_lost_samples);
-	u64 sampled = stats->nr_events[PERF_RECORD_SAMPLE];
-	int err = 0;
+	char text[LOSSES_TEXT_SIZE];
 
-	if (lost)
-		err = add_note(diagnosis,
-			       "%.1f%% of the samples were lost while recording. A larger -m avoids that.",
-			       100.0 * lost / (lost + sampled));
-	if (!err && stats->total_aux_lost)
-		err = add_note(diagnosis,
-			       "%.1f%% of the pieces of the trace were truncated while recording. A larger -m avoids that.",
-			       100.0 * stats->total_aux_lost / stats->nr_events[PERF_RECORD_AUX]);
-	return err;
+	if (!evlist__describe_losses(diagnosis->model->session->evlist, text))
+		return 0;
+	return add_note(diagnosis, "%s", text);
 }
 
 static int add_cut_note(struct c2c_diagnosis *diagnosis)
@@ -147,6 +141,25 @@ static bool tells_no_source(const struct c2c_model *model)
 		      c2c_stats__bucket(&model->stats, C2C_STORE_UNKNOWN);
 
 	return unknown && unknown == model->log.nr && !model->suspicion.nr_moved;
+}
+
+static const char *find_blind_spot(const struct c2c_diagnosis *diagnosis)
+{
+	const struct c2c_model *model = diagnosis->model;
+
+	if (model->session->data->cut_short)
+		return was_cut;
+
+	for (int i = 0; i < diagnosis->nr_unclear; i++) {
+		const struct c2c_line *line = diagnosis->unclear[i];
+
+		if (c2c_doubt__is_lack_of_data(line->finding->doubt) &&
+		    line->stats.tot_hitm * C2C_UNDECIDED_ONE_IN >= model->log.nr)
+			return too_thin;
+		if (line->finding->doubt == C2C_ONE_CPU && line->share * C2C_UNDECIDED_ONE_IN >= 1)
+			return "the threads that use a line all ran on one CPU";
+	}
+	return NULL;
 }
 
 static bool is_undecided(const struct c2c_model *model)
@@ -219,7 +232,7 @@ int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model
 	int err;
 
 	*diagnosis = (struct c2c_diagnosis) { .model = model };
-	err = add_notes(diagnosis) ?: add_loss_notes(diagnosis) ?: add_cut_note(diagnosis);
+	err = add_notes(diagnosis) ?: add_loss_note(diagnosis) ?: add_cut_note(diagnosis);
 
 	for (u32 i = 0; !err && i < model->nr_ranked; i++) {
 		struct c2c_line *line = model->ranked[i];
@@ -243,6 +256,8 @@ int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model
 	}
 
 	diagnosis->undecided = !model->log.nr || (!diagnosis->nr_lines && is_undecided(model));
+	if (!diagnosis->nr_lines && !diagnosis->undecided)
+		diagnosis->blind_spot = find_blind_spot(diagnosis);
 	return err || !model->estimated ? err : add_thin_lines(diagnosis);
 }
 
@@ -274,31 +289,20 @@ int c2c_model__false_share(struct c2c_model *model, double *share)
 
 static const char *why_no_all_clear(const struct c2c_diagnosis *diagnosis)
 {
-	static const char thin[] = "too little was sampled of the lines that move";
 	const struct c2c_model *model = diagnosis->model;
 
 	if (model->session->data->cut_short)
-		return "the recording was cut short";
+		return was_cut;
 	if (diagnosis->nr_lines)
 		return NULL;
 	if (diagnosis->undecided && model->estimated)
 		return diagnosis->thin_share < C2C_COSTLY_SPREAD ?
 		       "too many samples have no address" : "the time is spread over many lines";
 	if (diagnosis->undecided && model->log.nr)
-		return model->stats.tot_hitm ? thin : "no sample tells what served it";
+		return model->stats.tot_hitm ? too_thin : "no sample tells what served it";
 	if (model->log.nr < ALL_CLEAR_ACCESSES)
 		return "too few accesses were sampled";
-
-	for (int i = 0; i < diagnosis->nr_unclear; i++) {
-		const struct c2c_line *line = diagnosis->unclear[i];
-
-		if (c2c_doubt__is_lack_of_data(line->finding->doubt) &&
-		    line->stats.tot_hitm * C2C_UNDECIDED_ONE_IN >= model->log.nr)
-			return thin;
-		if (line->finding->doubt == C2C_ONE_CPU && line->share * C2C_UNDECIDED_ONE_IN >= 1)
-			return "the threads that use a line all ran on one CPU";
-	}
-	return NULL;
+	return diagnosis->blind_spot;
 }
 
 int c2c_model__why_no_all_clear(struct c2c_model *model, const char **reason)

@@ -34,6 +34,8 @@ struct c2c_diagnosis {
 	 * judge by, no source is known, or a timer saw too little.
 	 */
 	bool			 undecided;
+	/* Else, if no line is significant: what may hide one, as a clause, or NULL. */
+	const char		*blind_spot;
 	/* What biases the costs, in sentences. */
 	char			*notes[C2C_MAX_NOTES];
 	int			 nr_notes;

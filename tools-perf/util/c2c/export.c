@@ -202,6 +202,14 @@ static void put_row(struct c2c_export *export, const struct row *row)
 	export->in_row = false;
 }
 
+static int node_of_cpu(struct c2c_model *model, u32 cpu)
+{
+	/* Only of a whole recording does the lack of a topology mean one node. */
+	if (model->data.cut_short && !perf_session__env(model->session)->nr_numa_nodes)
+		return -1;
+	return node_map__of_cpu(&model->nodes, cpu);
+}
+
 static int export_sample(struct c2c_sink *sink, struct c2c_model *model,
 			 const struct perf_sample *sample, struct machine *machine)
 {
@@ -220,7 +228,7 @@ static int export_sample(struct c2c_sink *sink, struct c2c_model *model,
 		.code		= c2c_region(tasks, code->region)->map,
 		.data		= c2c_region(tasks, data->region)->map,
 		.src		= mem_source__classify(sample->data_src),
-		.cpu_node	= node_map__of_cpu(&model->nodes, sample->cpu),
+		.cpu_node	= node_of_cpu(model, sample->cpu),
 		.memory_node	= sample->phys_addr ?
 				  node_map__of_phys_addr(&model->nodes, sample->phys_addr) : -1,
 	});

@@ -318,7 +318,9 @@ int c2c_diagnosis__fprintf_json(const struct c2c_diagnosis *diagnosis,
 		json__double(&json, "significant_share", diagnosis->significant_share);
 	}
 	json__bool(&json, "contention", diagnosis->nr_lines);
-	json__bool(&json, "undecided", diagnosis->undecided);
+	json__bool(&json, "undecided", diagnosis->undecided || diagnosis->blind_spot);
+	if (diagnosis->blind_spot)
+		json__string(&json, "blind_spot", diagnosis->blind_spot);
 	json__double(&json, "contended_share", model->contended_share);
 	json__unsigned(&json, "stall", model->stall);
 	json__open(&json, "notes", '[');

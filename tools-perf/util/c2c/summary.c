@@ -279,6 +279,8 @@ void c2c_diagnosis__fprintf(const struct c2c_diagnosis *diagnosis, FILE *fp)
 		put_wrapped(fp, 0, 0, "No verdict: %" PRIu64 " loads found their line modified %s",
 			    model->stats.tot_hitm,
 			    "in another core, but too little was sampled of each line to tell why.");
+	else if (diagnosis->blind_spot)
+		fprintf(fp, "No verdict: no line is significant, but %s.\n", diagnosis->blind_spot);
 	else
 		fprintf(fp, "Found no significant contention in %" PRIu64 " memory access%s.\n",
 			model->log.nr, model->log.nr == 1 ? "" : "es");
