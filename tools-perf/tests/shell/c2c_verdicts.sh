@@ -195,7 +195,7 @@ rounds 300 0:load:0 | record line=128
 truncate -s 20K "$dir/data"
 echo "Checking a file that was cut short"
 perf c2c report --stdio -i "$dir/data" 2>/dev/null | grep -c "^Note: The recording was cut short,"
-says "that it gets no all-clear" "No verdict: .* but the recording was cut short"
+perf c2c report --stdio -i "$dir/data" 2>/dev/null | grep -c "^No verdict: .* was cut short"
 
 echo "spe addr=0x10000 count=100" | record midr=0x410fd4f0
 truncate -s 7K "$dir/data"
