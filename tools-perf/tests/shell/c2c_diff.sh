@@ -91,8 +91,9 @@ for blind in "brief:too few accesses" "sourceless:no sample tells" "unwritten:to
 	[ $status = 2 ]
 	diff_is 0 "The old recording may hide contention: ${blind#*:}[^.]*. $" "${blind%:*}" healthy
 done
-for blind in confined cut; do
-	perf c2c report -i "$dir/$blind" --json 2>/dev/null | grep -c '"undecided": true'
+for blind in "confined:one CPU" "cut:cut short"; do
+	perf c2c report -i "$dir/${blind%:*}" --json 2>/dev/null | tr -d '\n' |
+		grep -c "\"undecided\": true, *\"blind_spot\": \"[^\"]*${blind#*:}\""
 done
 
 printf 'sample addr=64 %s count=3\nlost count=1\n' $hit | perf test -w synth script out="$dir/lossy"
