@@ -61,14 +61,14 @@ test_forms() {
 	expect "These keep their registers" REGS_USER \
 		"$(perf evlist -v -i "$data" | grep -o -m1 REGS_USER)"
 
-	# The workload must be there when the second file begins, however late that is.
+	# The workload must last for three files. On a slow machine it misses the first.
 	perf mem record "${options[@]}" -o "$tmp/part" --switch-output=1s -- sh -c "
 		while kill -0 \$\$ && sleep 0.2; do
-			[ \$(ls '$tmp' | grep -c '^part[.]') -lt 2 ] || kill -INT \$\$
+			[ \$(ls '$tmp' | grep -c '^part[.]') -lt 3 ] || kill -INT \$\$
 		done 2>/dev/null &
 		exec ${workload[*]} 30"
 	set -- "$tmp"/part.*
-	expect "--switch-output" "$touched, $touched" "$(offsets "$1"), $(offsets "$2")"
+	expect "--switch-output" "$touched, $touched" "$(offsets "$2"), $(offsets "$3")"
 }
 
 test_running() {
