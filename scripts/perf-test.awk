@@ -17,6 +17,7 @@ $0 ~ "^ *" number "(\\.[0-9]+)?: " && match($0, / *: (Ok|Skip( \(.*\))?|FAILED!)
 		report("ok", name)
 	} else if (result == "FAILED!") {
 		report("not ok", name)
+		printf "%s", output
 		failed = 1
 	} else {
 		# A shell suite's reason is the last thing that it printed.
@@ -24,12 +25,14 @@ $0 ~ "^ *" number "(\\.[0-9]+)?: " && match($0, / *: (Ok|Skip( \(.*\))?|FAILED!)
 			said = substr(result, 1, length(result) - 1)
 		report("ok", name " # SKIP " (said == "" ? "the suite gave no reason" : said))
 	}
-	said = ""
+	said = output = ""
+	lines = 0
 	next
 }
 
 /^--- start|^---- end|^test child forked/ || $0 ~ "^ *" number "(\\.[0-9]+)?: " { next }
 NF { said = $0 }
+NF && !/\[Success\]$/ && lines++ < 40 { output = output "# " $0 "\n" }
 
 END {
 	if (!count || (status && !failed))

@@ -4,6 +4,7 @@
  * no visit from the OOM killer. These tests read machine-wide counters, so they
  * need an otherwise idle machine.
  */
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -217,15 +218,26 @@ TEST_F_TIMEOUT(memory, memory_cgroup, SLOW_TEST_SEC)
 {
 	/* An area with 256 pages of page tables, and room for 160. */
 	__u64 size = 256ULL * PAGE / sizeof(long) * PAGE;
+	long long limit = 160 * PAGE;
+	cpu_set_t cpus;
 
 	if (!have_memory(size))
 		SKIP(return, NO_MEMORY, size / MIB);
+
+	/* Each CPU that it runs on would charge a batch of pages in advance. */
+	CPU_ZERO(&cpus);
+	CPU_SET(sched_getcpu(), &cpus);
+	ASSERT_EQ(0, sched_setaffinity(0, sizeof(cpus), &cpus));
+
 	ASSERT_EQ(0, open_event(&self->aux));
 	if (!enter_cgroup("+memory"))
 		SKIP(return, "needs the memory controller of cgroup v2");
-	ASSERT_TRUE(write_number(CGROUP "/memory.max", 160 * PAGE));
+	ASSERT_TRUE(write_number(CGROUP "/memory.max", limit));
 
 	EXPECT_EQ(-ENOMEM, aux_map(&self->aux, size, PROT_RW));
+
+	/* Had it been full for a moment, a page fault could have killed a task. */
+	EXPECT_GT(limit, file_value(CGROUP "/memory.peak", ""));
 
 	/* The area itself is not charged. */
 	EXPECT_EQ(0, aux_map(&self->aux, size / 16, PROT_RW));

@@ -4,6 +4,7 @@
  */
 
 #include <linux/cpuset.h>
+#include <linux/memcontrol.h>
 #include <linux/mm.h>
 #include <linux/perf_event.h>
 #include <linux/swap.h>
@@ -90,26 +91,53 @@ bool perf_aux_pages_fit(unsigned long nr_pages)
 	return nr_pages + PERF_AUX_BATCH_PAGES <= aux_pages_available();
 }
 
+#ifdef CONFIG_MEMCG
+/*
+ * One charge for all of it either fits or takes nothing. Page by page, a
+ * refusal would first fill the cgroup, and its next page fault would kill.
+ */
+static bool aux_memcg_has_room(size_t size)
+{
+	struct obj_cgroup *objcg;
+	bool fits;
+
+	if (!memcg_kmem_online())
+		return true;
+
+	objcg = get_obj_cgroup_from_current();
+	if (!objcg || obj_cgroup_is_root(objcg))
+		return true;
+
+	fits = !obj_cgroup_charge(objcg, AUX_GFP_MAYFAIL, size);
+
+	/* A refund is counted in an unsigned int. */
+	for (size_t done = 0; fits && done < size; done += SZ_1G)
+		obj_cgroup_uncharge(objcg, min(size - done, SZ_1G));
+
+	obj_cgroup_put(objcg);
+	return fits;
+}
+#else
+static bool aux_memcg_has_room(size_t size)
+{
+	return true;
+}
+#endif
+
 /*
  * The pages of an area are not charged to the caller's memory cgroup, but the
  * page tables that map them are, and their allocation cannot be told to fail
- * rather than kill. So make room for them with one that can.
+ * rather than kill. So make room for them with a charge that can.
  */
 bool perf_aux_page_tables_fit(unsigned long nr_pages)
 {
-	void *room;
+	/* A quarter more, for the upper levels and the charges' batching. */
+	unsigned long tables = PFN_UP((nr_pages + nr_pages / 4) * sizeof(u64));
 
 	if (nr_pages <= PERF_AUX_BATCH_PAGES)
 		return true;
 
-	/* A quarter more, for the upper levels and the charges' batching. */
-	room = __vmalloc((nr_pages + nr_pages / 4) * sizeof(u64),
-			 AUX_GFP_MAYFAIL | __GFP_ACCOUNT);
-	if (!room)
-		return false;
-
-	vfree(room);
-	return true;
+	return perf_aux_pages_fit(tables) && aux_memcg_has_room(tables << PAGE_SHIFT);
 }
 
 /**

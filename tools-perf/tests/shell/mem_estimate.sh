@@ -22,7 +22,7 @@ briefly=(timeout -s INT 0.4 "${workload[@]}" 10)
 options=(--estimate -q --no-bpf-event -N -F 9000)
 
 offsets() {
-	perf mem report -i "${1:-$data}" -q -F symbol_daddr 2>/dev/null |
+	perf mem report -i "${1:-$data}" -q -F symbol_daddr |
 		sed -n 's/.*workload_datasym_buf1+\(0x[0-9a-f]*\).*/\1/p' | sort -u | xargs
 }
 
@@ -61,7 +61,7 @@ test_forms() {
 	expect "These keep their registers" REGS_USER \
 		"$(perf evlist -v -i "$data" | grep -o -m1 REGS_USER)"
 
-	# The workload must last for three files. On a slow machine it misses the first.
+	# The workload must last for three files. A slow start may miss the first.
 	perf mem record "${options[@]}" -o "$tmp/part" --switch-output=1s -- sh -c "
 		while kill -0 \$\$ && sleep 0.2; do
 			[ \$(ls '$tmp' | grep -c '^part[.]') -lt 3 ] || kill -INT \$\$

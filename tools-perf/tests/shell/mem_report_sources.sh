@@ -132,6 +132,21 @@ test_line_size() {
 	done
 }
 
+test_code_without_map() {
+	# Beyond any PID, so that this is the map file of no real process.
+	local pid=$((0x1000000 + $$))
+
+	(set -C; echo "10000 10 known" > "/tmp/perf-$pid.map") || exit 2
+	synth <<-EOF
+	mmap pid=$pid start=0x10000 prot=rx
+	sample ip=0x10000 addr=0x20000 src=0x229080142
+	sample ip=0x900000 addr=0x20000 src=0x229080142
+	EOF
+	expect "One row for code with a symbol and code without a map" 2 \
+	       "$(rows report -F sample,symbol_daddr | cut -d'|' -f1)"
+	rm "/tmp/perf-$pid.map"
+}
+
 test_other_kernel() {
 	local addr id
 
@@ -185,6 +200,7 @@ test_script
 test_selection
 test_options
 test_line_size
+test_code_without_map
 test_other_kernel
 test_any_word
 test_no_samples
