@@ -15,7 +15,14 @@ run_suite() (
 	# Shell suites take perf from PATH. None may ask a debuginfod server, or
 	# read or fill the user's own ~/.perfconfig and ~/.debug.
 	PATH=${perf%/*}:$PATH HOME=$home DEBUGINFOD_URLS='' PERF_EXEC_PATH=${perf%/*}/source \
+		ASAN_OPTIONS=log_path=$home/.sanitizer UBSAN_OPTIONS=log_path=$home/.sanitizer \
 		timeout -k 10 "${TIMEOUT:-600}" "$perf" test -vv "$2" </dev/null >.output 2>&1 || status=$?
 	cat .output >&2
 	SUITE=$3 awk -v number="$2" -v status=$status -f "$ROOT/scripts/perf-test.awk" .output
+
+	# A suite may have discarded that perf's status and its stderr.
+	if compgen -G '.sanitizer.*' >/dev/null; then
+		echo "not ok - $3: a sanitizer complained"
+		sed -n '1,60 s/^/# /p' .sanitizer.*
+	fi
 )
