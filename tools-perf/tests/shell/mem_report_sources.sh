@@ -66,6 +66,37 @@ test_columns() {
 	done
 }
 
+test_group_columns() {
+	synth <<-EOF
+	event name=loads
+	event name=stores
+	sample event=0 cpu=0 src=0x229080142 weight=1 count=1
+	sample event=0 cpu=1 src=0x229080142 weight=1 count=2
+	sample event=1 cpu=1 src=0x229080144 weight=1 count=3
+	sample event=1 cpu=2 src=0x229080144 weight=1 count=4
+	EOF
+	expect "The columns of a group cover all its events" \
+	       $'10.0%|0.0%|000\n20.0%|30.0%|001\n0.0%|40.0%|002' \
+	       "$(rows report --group -F op,cpu -s cpu | sort -t'|' -k3)"
+	expect "Also in a hierarchy" "30.0%|70.0%" \
+	       "$(rows report --group -H -F op,socket,cpu | head -n 1 | cut -d'|' -f1-2)"
+}
+
+test_arch_columns() {
+	local vendor pipe
+
+	for vendor in "intel|Local INSTR Latency|Local Retire Latency" \
+		      "power|Finish Cyc|Dispatch Cyc" "neoverse|Local INSTR Latency"; do
+		for pipe in 0 1; do
+			perf test -w synth server out="$data" samples=9 pipe=$pipe \
+				vendor="${vendor%%|*}"
+			expect "The last columns for ${vendor%%|*}, pipe=$pipe" "${vendor#*|}" \
+			       "$(perf mem report -i "$data" --stdio | grep -o 'Blocked.*' |
+				  sed -e 's/ *$//' -e 's/   */|/g' | cut -d'|' -f2-)"
+		done
+	done
+}
+
 test_script() {
 	local rest="TLB L1 hit|LCK N/A|BLK  N/A"
 
@@ -196,6 +227,8 @@ test_no_samples() {
 
 test_rows
 test_columns
+test_group_columns
+test_arch_columns
 test_script
 test_selection
 test_options
