@@ -17,7 +17,7 @@ skip_test_missing_symbol workload_datasym_buf1
 # The workload touches just these two bytes of its buffer.
 touched="0x0 0x38"
 workload=(perf test -w datasym)
-briefly=(timeout -s INT 0.4 "${workload[@]}" 10)
+briefly=(timeout 60 "${workload[@]}" 1)
 # A high rate gives enough samples however little of a CPU the workload gets.
 options=(--estimate -q --no-bpf-event -N -F 9000)
 
@@ -72,15 +72,23 @@ test_forms() {
 }
 
 test_running() {
-	local pid
+	local pid recorder
 
-	"${workload[@]}" 20 &
+	"${workload[@]}" 120 &
 	pid=$!
-	timeout -s INT 1.5 perf mem record "${options[@]}" -o "$data" --pid $pid
+	: >"$data"
+	perf mem record "${options[@]}" -o "$data" --pid $pid &
+	recorder=$!
+	# About a second of samples, however long either takes to start.
+	while kill -0 $recorder && [ "$(wc -c <"$data")" -lt 500000 ]; do
+		sleep 0.1
+	done
+	kill -INT $recorder
+	wait $recorder
 	expect "A running process, until Ctrl-C" "$touched" "$(offsets)"
 
 	if perf record -q -a -e dummy -o "$data" -- true 2>/dev/null; then
-		record "All CPUs" -a -- sleep 0.4
+		record "All CPUs" -a -- sleep 1
 	fi
 	kill $pid
 }
