@@ -13,19 +13,21 @@ dir=$(mktemp -d /tmp/__perf_test.c2c_diff.XXXXX)
 trap 'rm -rf "$dir"' EXIT
 
 # record NAME BASE FUNCTION:DISTANCE...: each function has two threads that
-# update words this far apart, at addresses that move with BASE.
+# update words this far apart, at addresses that move with BASE. Those of the
+# argument $CONFINED share a CPU, and their samples have the weight $WEIGHT.
 record() {
-	local line=$2
+	local line=$2 cpus weight
 
 	{
 		echo "binary file=$(command -v perf) base=$2"
 		for pair in "${@:3}"; do
-			line=$((line + 0x40000000))
+			line=$((line + 0x40000000)) cpus=2 weight=99
+			[ "$pair" != "${CONFINED:-}" ] || cpus=1 weight=${WEIGHT:-99}
 			for _ in $(seq "${ROUNDS:-20}"); do
 				for thread in 0 1; do
-					echo "sample cpu=$thread tid=100$thread ip=${pair%:*}" \
+					echo "sample cpu=$((thread % cpus)) tid=100$thread" \
 						"addr=$((line + thread * ${pair#*:}))" \
-						"src=0x1066a800842 weight=99"
+						"ip=${pair%:*} src=0x1066a800842 weight=$weight"
 				done
 			done
 		done
@@ -57,6 +59,13 @@ diff_is 0 '"false_share": 0.5 .*"outcome": "fixed"' --json
 
 ROUNDS=2 record short 0x400000 cmd_c2c:8
 diff_is 0 "unclear false sharing 50.0% unclear" perf.data.old short
+
+CONFINED=cmd_c2c:8 record one_cpu 0x400000 cmd_c2c:8 cmd_mem:0
+diff_is 2 "unclear false sharing 50.0% unclear .* one CPU" --fail-above 5 perf.data.old one_cpu
+CONFINED=cmd_c2c:8 WEIGHT=5 record one_cpu 0x400000 cmd_c2c:8 cmd_mem:0
+diff_is 0 "unclear false sharing 50.0% unclear" perf.data.old one_cpu
+CONFINED=cmd_c2c:16 record one_cpu 0x400000 cmd_c2c:8 cmd_c2c:16
+diff_is 0 "to 50.0% .* remains false sharing 50.0% false sharing 50.0%" perf.data.old one_cpu
 
 diff_is 0 "to 0.0%" --fail-above 0
 diff_is 0 "to 50.0%" --fail-above 50% perf.data.old moved

@@ -80,6 +80,10 @@ test_group_columns() {
 	       "$(rows report --group -F op,cpu -s cpu | sort -t'|' -k3)"
 	expect "Also in a hierarchy" "30.0%|70.0%" \
 	       "$(rows report --group -H -F op,socket,cpu | head -n 1 | cut -d'|' -f1-2)"
+	expect "They are as wide as their headings" "# ..............  ..." \
+	       "$(perf mem report -i "$data" --stdio --group -F op,cpu | grep '^# [.]')"
+	expect "A group whose leader has no samples" $'3|001\n4|002' \
+	       "$(rows -t store report --group -F sample -s cpu | LC_ALL=C sort)"
 }
 
 test_arch_columns() {
@@ -123,6 +127,13 @@ test_selection() {
 
 	synth pipe=1 <<< $'sample cpu=0 src=0x229080142 count=3\nsample cpu=1 src=0x229080142'
 	expect "-C, pipe" "3|L1 hit" "$(count_rows mem -C 0)"
+
+	synth pipe=1 <<-EOF
+	machine midr=0x410fd4f0
+	spe cpu=0 op=load source=0 count=2
+	spe cpu=1 op=load source=0 count=3
+	EOF
+	expect "-C, a trace in a pipe" "3|001" "$(count_rows cpu -C 1)"
 
 	synth pipe=1 <<< $'machine cpus=300\nsample cpu=299 addr=0x1000 src=0x229080142'
 	expect "-C, raw, pipe" 0x0000000000001000 \

@@ -36,4 +36,16 @@ for order in swap=0 swap=1; do
 		fi
 	done
 done
+
+machine() {
+	perf report -i "$1" --header-only -I | grep -E '^# (arch|nrcpus|node|CPU [0-9])'
+}
+
+perf test -w synth server out="${tmp}/power" samples=100 cpus=37 vendor=power
+perf inject -i "${tmp}/power" -o - > "${tmp}/piped"
+machine "${tmp}/power" > "${tmp}/want"
+if ! machine - < "${tmp}/piped" | cmp "${tmp}/want" -; then
+	echo "Another machine's file, made into a pipe [Failed]"
+	err=1
+fi
 exit ${err}

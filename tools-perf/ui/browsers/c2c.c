@@ -189,6 +189,11 @@ static int browse_functions(struct c2c_hists *lines, const char *grouping)
 		.browse_cacheline = browse_rows,
 	};
 
+	if (view->model->estimated) {
+		ui__warning("The function view ranks by latency, which timer samples lack.\n");
+		return 0;
+	}
+
 	for (struct rb_node *nd = rb_first_cached(&lines->hists.entries); nd; nd = rb_next(nd)) {
 		if (!c2c_hists__of_rows(rb_entry(nd, struct hist_entry, rb_node)))
 			return -ENOMEM;

@@ -87,6 +87,7 @@ static void merge(struct c2c_comparison *comparison, u32 a, u32 b)
 		to->undecided |= from->undecided;
 		to->nr_lines += from->nr_lines;
 		to->share += from->share;
+		to->unclear_share += from->unclear_share;
 		*from = (struct c2c_match_side) {};
 	}
 }
@@ -115,6 +116,7 @@ static int add_line(struct c2c_comparison *comparison, const struct c2c_line *li
 		    enum c2c_side side)
 {
 	const struct c2c_finding *finding = line->finding;
+	bool unclear = finding->verdict == C2C_UNCLEAR;
 	u32 index = comparison->nr_matches++;
 	struct c2c_match *match = &comparison->matches[index];
 	int err = 0;
@@ -127,11 +129,13 @@ static int add_line(struct c2c_comparison *comparison, const struct c2c_line *li
 	match->side[side] = (struct c2c_match_side) {
 		.nr_lines	= 1,
 		.significant	= finding->significant,
-		.undecided	= c2c_doubt__is_lack_of_data(finding->doubt) &&
-				  line->nr_contended * C2C_UNDECIDED_ONE_IN >=
-				  comparison->total[side].nr_samples,
+		.undecided	= finding->doubt == C2C_ONE_CPU ||
+				  (c2c_doubt__is_lack_of_data(finding->doubt) &&
+				   line->nr_contended * C2C_UNDECIDED_ONE_IN >=
+				   comparison->total[side].nr_samples),
 		.verdict	= finding->verdict,
-		.share		= c2c_line__weight(line),
+		.share		= unclear ? 0 : c2c_line__weight(line),
+		.unclear_share	= unclear ? c2c_line__weight(line) : 0,
 	};
 	if (!match->subject || !match->culprits)
 		return -ENOMEM;
@@ -204,6 +208,11 @@ void c2c_comparison__finish(struct c2c_comparison *comparison)
 
 	for (u32 i = 0; i < comparison->nr_matches; i++) {
 		struct c2c_match *match = &comparison->matches[i];
+
+		for (int side = 0; side < C2C_SIDES; side++) {
+			if (match->side[side].verdict == C2C_UNCLEAR)
+				match->side[side].share += match->side[side].unclear_share;
+		}
 
 		match->side[C2C_NEW].undecided |= !!comparison->undecided[C2C_NEW];
 		if (match->side[C2C_OLD].significant || match->side[C2C_NEW].significant)

@@ -26,6 +26,8 @@ struct c2c_match {
 		bool			undecided;
 		enum c2c_verdict	verdict;
 		double			share;
+		/* Of the lines without a verdict, which another's must not claim. */
+		double			unclear_share;
 	} side[C2C_SIDES];
 	u32	merged_into;
 };

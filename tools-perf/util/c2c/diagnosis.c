@@ -293,8 +293,9 @@ static const char *why_no_all_clear(const struct c2c_diagnosis *diagnosis)
 
 	if (model->session->data->cut_short)
 		return was_cut;
+	/* One line's verdict says nothing of another's. */
 	if (diagnosis->nr_lines)
-		return NULL;
+		return find_blind_spot(diagnosis);
 	if (diagnosis->undecided && model->estimated)
 		return diagnosis->thin_share < C2C_COSTLY_SPREAD ?
 		       "too many samples have no address" : "the time is spread over many lines";
