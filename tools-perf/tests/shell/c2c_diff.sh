@@ -23,7 +23,7 @@ record() {
 		for pair in "${@:3}"; do
 			line=$((line + 0x40000000)) cpus=2 weight=99
 			[ "$pair" != "${CONFINED:-}" ] || cpus=1 weight=${WEIGHT:-99}
-			for _ in $(seq "${ROUNDS:-20}"); do
+			for _ in $(seq "${ROUNDS:-30}"); do
 				for thread in 0 1; do
 					echo "sample cpu=$((thread % cpus)) tid=100$thread" \
 						"addr=$((line + thread * ${pair#*:}))" \
@@ -104,6 +104,31 @@ for blind in "confined:one CPU" "cut:cut short"; do
 	perf c2c report -i "$dir/${blind%:*}" --json 2>/dev/null | tr -d '\n' |
 		grep -c "\"undecided\": true, *\"blind_spot\": \"[^\"]*${blind#*:}\""
 done
+
+# beside NAME SAMPLE...: likewise, after six lines of true sharing.
+beside() {
+	local pair=()
+
+	for _ in $(seq 20); do
+		pair+=({"cpu=0 tid=1000","cpu=1 tid=1001"}" addr=0x900000 count=6 stride=64 $locked")
+	done
+	plain "$1" "${pair[@]}" "${@:2}"
+}
+
+locked=src=0x1066a800842
+beside others "addr=0x10000 $hit"
+diff_is 0 "fixed false sharing" --fail-above 5 perf.data.old others
+beside others "addr=0x10000 $hitm count=200 stride=64"
+diff_is 2 "unclear false sharing .*: too little" --fail-above 5 perf.data.old others
+beside others tid=100{0,1}" cpu=0 addr=0x"{1,2,3}"0000 $locked count=8"
+diff_is 2 "No verdict for --fail-above: .* one CPU" --fail-above 5 perf.data.old others
+
+{
+	echo "binary file=$(command -v perf)"
+	echo "sample cpu=0 tid=1000 addr=0x10000 ip=cmd_c2c $locked weight=99 count=60"
+	echo "sample cpu=1 tid=1001 addr=0x10008 ip=cmd_c2c $locked weight=99 count=60"
+} | perf test -w synth script out="$dir/phases"
+diff_is 0 "unclear false sharing 50.0% unclear 100.0%" perf.data.old phases
 
 printf 'sample addr=64 %s count=3\nlost count=1\n' $hit | perf test -w synth script out="$dir/lossy"
 diff_is 0 "lossy: 25.0% of the samples were lost" lossy healthy

@@ -52,6 +52,10 @@ ticks "$timer" "10 0 0 addr=0x10000 $store" "1 0 1 addr=0 $unknown"
 expect "Mostly unattributed" "No verdict" "$(verdict)"
 ticks "$timer" "1 0 0 addr=0x10000 $store" "1 0 1 addr=0 $unknown"
 expect "One of two threads unattributed" "No verdict" "$(verdict)"
+ticks "$timer" "1 0 0 addr=0x10000 $store" "1 0 1 addr=0 $unknown" \
+	"9 0 0 addr=0x10040 $store" "9 0 1 addr=0x10040 $store"
+expect "Another line's verdict does not pass --fail-above" "true sharing 2" \
+	"$(verdict) $(perf c2c report -i "$data" --fail-above 5 >/dev/null 2>&1; echo $?)"
 
 pairs=()
 for i in {0..7}; do

@@ -111,6 +111,8 @@ test_script() {
 }
 
 test_selection() {
+	local pipe
+
 	synth <<-EOF
 	event name=ldst
 	sample cpu=0 src=0x229080142 count=3
@@ -128,12 +130,15 @@ test_selection() {
 	synth pipe=1 <<< $'sample cpu=0 src=0x229080142 count=3\nsample cpu=1 src=0x229080142'
 	expect "-C, pipe" "3|L1 hit" "$(count_rows mem -C 0)"
 
-	synth pipe=1 <<-EOF
-	machine midr=0x410fd4f0
-	spe cpu=0 op=load source=0 count=2
-	spe cpu=1 op=load source=0 count=3
-	EOF
-	expect "-C, a trace in a pipe" "3|001" "$(count_rows cpu -C 1)"
+	for pipe in 0 1; do
+		synth pipe=$pipe <<-EOF
+		machine midr=0x410fd4f0
+		spe cpu=0 op=load source=0 count=2
+		spe cpu=1 op=load source=0 count=3
+		EOF
+		expect "-C, a trace, pipe=$pipe" "3|001" "$(count_rows cpu -C 1)"
+		expect "Its dump" 5 "$(perf script -i "$data" -C 1 -D | grep -c DATA-SOURCE)"
+	done
 
 	synth pipe=1 <<< $'machine cpus=300\nsample cpu=299 addr=0x1000 src=0x229080142'
 	expect "-C, raw, pipe" 0x0000000000001000 \

@@ -37,6 +37,13 @@ for order in swap=0 swap=1; do
 	done
 done
 
+perf test -w synth server out="${tmp}/swapped" samples=100 swap=1
+if perf inject -i "${tmp}/swapped" -o - > /dev/null 2> "${tmp}/warnings" ||
+   ! grep -q "byte order" "${tmp}/warnings"; then
+	echo "perf inject refuses the other byte order [Failed]"
+	err=1
+fi
+
 machine() {
 	perf report -i "$1" --header-only -I | grep -E '^# (arch|nrcpus|node|CPU [0-9])'
 }
@@ -46,6 +53,13 @@ perf inject -i "${tmp}/power" -o - > "${tmp}/piped"
 machine "${tmp}/power" > "${tmp}/want"
 if ! machine - < "${tmp}/piped" | cmp "${tmp}/want" -; then
 	echo "Another machine's file, made into a pipe [Failed]"
+	err=1
+fi
+
+printf '%s\n' "machine cpus=4000 omit=nrcpus,cpu_topology,cache,event_desc" \
+	"sample cpu=3999 count=2" | perf test -w synth script out="${tmp}/piped" pipe=1
+if [ "$(perf script -i "${tmp}/piped" -F cpu | grep -c 3999)" != 2 ]; then
+	echo "A pipe that does not tell its number of CPUs [Failed]"
 	err=1
 fi
 exit ${err}

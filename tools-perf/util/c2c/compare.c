@@ -112,6 +112,18 @@ static int add_name(struct c2c_comparison *comparison, u32 index, char *name)
 	return err;
 }
 
+static bool may_be_contended(const struct c2c_line *line, u64 nr_samples)
+{
+	enum c2c_doubt doubt = line->finding->doubt;
+
+	/* It can be the scheduler that kept the threads apart, and not a change to the code. */
+	if (doubt == C2C_ONE_CPU || (doubt == C2C_PHASES && line->share >= C2C_COSTLY_LINE))
+		return true;
+
+	return c2c_doubt__is_lack_of_data(doubt) &&
+	       line->nr_contended * C2C_UNDECIDED_ONE_IN >= nr_samples;
+}
+
 static int add_line(struct c2c_comparison *comparison, const struct c2c_line *line,
 		    enum c2c_side side)
 {
@@ -129,10 +141,7 @@ static int add_line(struct c2c_comparison *comparison, const struct c2c_line *li
 	match->side[side] = (struct c2c_match_side) {
 		.nr_lines	= 1,
 		.significant	= finding->significant,
-		.undecided	= finding->doubt == C2C_ONE_CPU ||
-				  (c2c_doubt__is_lack_of_data(finding->doubt) &&
-				   line->nr_contended * C2C_UNDECIDED_ONE_IN >=
-				   comparison->total[side].nr_samples),
+		.undecided	= may_be_contended(line, comparison->total[side].nr_samples),
 		.verdict	= finding->verdict,
 		.share		= unclear ? 0 : c2c_line__weight(line),
 		.unclear_share	= unclear ? c2c_line__weight(line) : 0,

@@ -143,22 +143,26 @@ static bool tells_no_source(const struct c2c_model *model)
 	return unknown && unknown == model->log.nr && !model->suspicion.nr_moved;
 }
 
-static const char *find_blind_spot(const struct c2c_diagnosis *diagnosis)
+static const char *find_blind_spot(const struct c2c_model *model)
 {
-	const struct c2c_model *model = diagnosis->model;
+	double on_one_cpu = 0;
 
 	if (model->session->data->cut_short)
 		return was_cut;
 
-	for (int i = 0; i < diagnosis->nr_unclear; i++) {
-		const struct c2c_line *line = diagnosis->unclear[i];
+	for (u32 i = 0; i < model->nr_ranked; i++) {
+		const struct c2c_line *line = model->ranked[i];
 
+		if (!line->finding || line->share < C2C_COSTLY_LINE)
+			continue;
 		if (c2c_doubt__is_lack_of_data(line->finding->doubt) &&
 		    line->stats.tot_hitm * C2C_UNDECIDED_ONE_IN >= model->log.nr)
 			return too_thin;
-		if (line->finding->doubt == C2C_ONE_CPU && line->share * C2C_UNDECIDED_ONE_IN >= 1)
-			return "the threads that use a line all ran on one CPU";
+		if (line->finding->doubt == C2C_ONE_CPU)
+			on_one_cpu += line->share;
 	}
+	if (on_one_cpu * C2C_UNDECIDED_ONE_IN >= 1)
+		return "the threads that use a line all ran on one CPU";
 	return NULL;
 }
 
@@ -257,7 +261,7 @@ int c2c_diagnosis__init(struct c2c_diagnosis *diagnosis, struct c2c_model *model
 
 	diagnosis->undecided = !model->log.nr || (!diagnosis->nr_lines && is_undecided(model));
 	if (!diagnosis->nr_lines && !diagnosis->undecided)
-		diagnosis->blind_spot = find_blind_spot(diagnosis);
+		diagnosis->blind_spot = find_blind_spot(model);
 	return err || !model->estimated ? err : add_thin_lines(diagnosis);
 }
 
@@ -287,29 +291,34 @@ int c2c_model__false_share(struct c2c_model *model, double *share)
 	return 0;
 }
 
+/* Whatever is significant: one line's verdict says nothing of the rest. */
 static const char *why_no_all_clear(const struct c2c_diagnosis *diagnosis)
 {
 	const struct c2c_model *model = diagnosis->model;
 
 	if (model->session->data->cut_short)
 		return was_cut;
-	/* One line's verdict says nothing of another's. */
-	if (diagnosis->nr_lines)
-		return find_blind_spot(diagnosis);
-	if (diagnosis->undecided && model->estimated)
-		return diagnosis->thin_share < C2C_COSTLY_SPREAD ?
-		       "too many samples have no address" : "the time is spread over many lines";
-	if (diagnosis->undecided && model->log.nr)
+	if (diagnosis->thin_share >= C2C_COSTLY_SPREAD)
+		return "the time is spread over many lines";
+	if (model->estimated && is_undecided(model))
+		return "too many samples have no address";
+	if (is_undecided(model))
 		return model->stats.tot_hitm ? too_thin : "no sample tells what served it";
 	if (model->log.nr < ALL_CLEAR_ACCESSES)
 		return "too few accesses were sampled";
-	return diagnosis->blind_spot;
+	return find_blind_spot(model);
 }
 
 int c2c_model__why_no_all_clear(struct c2c_model *model, const char **reason)
 {
 	struct c2c_diagnosis diagnosis;
 	int err = c2c_diagnosis__init(&diagnosis, model);
+
+	/* The diagnosis stops at the lines that it shows. */
+	for (u32 i = 0; !err && i < model->nr_ranked; i++) {
+		if (c2c_line__is_costly(model, model->ranked[i]))
+			err = c2c_line__judge(model, model->ranked[i]);
+	}
 
 	*reason = err ? NULL : why_no_all_clear(&diagnosis);
 	c2c_diagnosis__exit(&diagnosis);
