@@ -107,12 +107,12 @@ done
 
 # beside NAME SAMPLE...: likewise, after six lines of true sharing.
 beside() {
-	local pair=()
+	local lines="addr=0x900000 count=6 stride=64 $locked" shared=()
 
 	for _ in $(seq 20); do
-		pair+=({"cpu=0 tid=1000","cpu=1 tid=1001"}" addr=0x900000 count=6 stride=64 $locked")
+		shared+=("cpu=0 tid=1000 $lines" "cpu=1 tid=1001 $lines")
 	done
-	plain "$1" "${pair[@]}" "${@:2}"
+	plain "$1" "${shared[@]}" "${@:2}"
 }
 
 locked=src=0x1066a800842
