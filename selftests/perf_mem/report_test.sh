@@ -1,12 +1,13 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The whole way: a hardware code, the kernel's encoder, perf record, and then
-# perf mem report and perf c2c report. Tests the perf in $PERF, or in the PATH.
+# perf mem report and perf c2c report. Tests the perf in $PERF, or else the one
+# that was built in this tree, or else the one in the PATH.
 
 # shellcheck source=/dev/null
 . "$(dirname "$0")/../kselftest/ktap_helpers.sh"
 
-PERF=${PERF:-perf}
+TREE_PERF=$(dirname "$0")/../../../perf/perf
 FAMILIES=/sys/bus/event_source/devices/mem_test/events
 
 # ADDR is on LINE whether a cache line has 64, 128 or 256 bytes.
@@ -77,7 +78,15 @@ skip_all() {
 ktap_print_header
 [ -d "$FAMILIES" ] || skip_all "no mem_test PMU: the kernel lacks CONFIG_PERF_MEM_TEST_PMU"
 [ "$(id -u)" = 0 ] || skip_all "the mem_test PMU needs CAP_PERFMON"
-command -v "$PERF" >/dev/null || skip_all "no perf tool: set PERF"
+if [ -z "$PERF" ]; then
+	PERF=perf
+	[ ! -x "$TREE_PERF" ] || PERF=$TREE_PERF
+	command -v "$PERF" >/dev/null || skip_all "no perf tool: set PERF"
+
+	# A distribution's perf has other names for the sources, and lacks this workload.
+	"$PERF" test --list-workloads 2>&1 | grep -qw synth ||
+		skip_all "$PERF is older than this test: build tools/perf, or set PERF"
+fi
 
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
